@@ -1,0 +1,15 @@
+//! What Cartwise Desk knows without I/O or a clock: money, orders, the refund rules, and the shapes that pages show.
+
+pub mod chat;
+pub mod ids;
+pub mod inbox;
+pub mod intent;
+pub mod language;
+pub mod message;
+pub mod money;
+pub mod order;
+pub mod policy;
+pub mod refund;
+pub mod rules;
+pub mod time;
+pub mod trace;
