@@ -53,6 +53,7 @@ fn checked(text: &str) -> Option<String> {
 
 id!(ConversationId, "a conversation id");
 id!(CustomerId, "a customer id");
+id!(EvalRunId, "an eval run id");
 id!(MessageId, "a message id");
 id!(OrderId, "an order number");
 id!(RefundId, "a refund id");

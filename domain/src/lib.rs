@@ -1,6 +1,7 @@
 //! What Cartwise Desk knows without I/O or a clock: money, orders, the refund rules, and the shapes that pages show.
 
 pub mod chat;
+pub mod evals;
 pub mod ids;
 pub mod inbox;
 pub mod intent;
