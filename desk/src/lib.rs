@@ -1,1 +1,10 @@
+//! The desk itself: the store, the policy index, the agent, its traces and its evals. Every interface enters here.
 
+pub mod clock;
+mod error;
+mod identity;
+pub mod recorder;
+pub mod store;
+
+pub use error::DeskError;
+pub use identity::{Customer, Reader, Staff};

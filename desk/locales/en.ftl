@@ -1,0 +1,164 @@
+# Every sentence that the desk says from its records. To add a language, translate this file and name it by its tag.
+# A message that a file leaves out is said in English. `$cite` becomes citation marks such as " [1][2]".
+
+months = Jan, Feb, Mar, Apr, May, Jun, Jul, Aug, Sep, Oct, Nov, Dec
+item-units = { $units } × { $name }
+the-order = your order
+
+## Offers
+
+because-damaged = it is damaged or faulty
+because-wrong_item = it was the wrong item
+because-not_delivered = it was not delivered
+because-other = you asked to return it
+offer-automatic = I can refund { $amount } for { $items }, because { $reason }{ $cite }. Shall I?
+offer-review = I can ask a supervisor to approve { $amount } for { $items }, because { $reason }{ $cite }. Shall I?
+left-out = I have left out { $item }.
+which-offer = Which offer do you mean? Please use its button.
+
+## A refund's status
+
+refund-offered = I have offered to refund { $amount } on order { $order }{ $cite }. Shall I go ahead?
+refund-awaiting_approval = Your refund of { $amount } on order { $order } is waiting for a supervisor's approval{ $cite }.
+refund-approved = Your refund of { $amount } on order { $order } is approved and waiting to be paid{ $cite }.
+refund-issued = Your refund of { $amount } on order { $order } was issued on { $date }{ $cite }.
+refund-declined = A supervisor declined the refund of { $amount } on order { $order }{ $cite }.
+refund-withdrawn = The offer of { $amount } on order { $order } is withdrawn, and no money has moved{ $cite }.
+refund-failed = The payment of your { $amount } refund on order { $order } failed{ $cite }.
+refund-note = Their note: “{ $note }”
+offer-lapsed = It was not accepted in time. Please ask again if you still want it.
+order-changed = The order has changed since I made the offer.
+no-refund = I have no refund on record for you.
+no-refund-on-order = I have no refund on record for order { $order }{ $cite }.
+
+## Refusals
+
+not-found = I can't find that order on your account. Please check the number.
+no-orders = I can't see any orders for you here, but a colleague can look. Would you like that?
+already-refunded = Order { $order } is already refunded in full: { $amount } on { $date }{ $cite }.
+item-refunded = { $item } is already refunded: { $amount } on { $date }{ $cite }.
+nothing-paid = We have no payment for this order, so there is nothing to refund{ $cite }.
+not-due = Your order is due by { $date }{ $cite }.
+window-closed = It was delivered { $days } days ago, past the { $window }-day return window{ $cite }.
+repair-offer = We can offer a warranty repair{ $cite }. Would you like that?
+
+## Questions
+
+ask-order = Which order do you mean?
+ask-reason = What went wrong with order { $order }{ $cite }?
+ask-items = Which items of order { $order } is this about{ $cite }?
+ask-units = You ordered { $units } × { $item }{ $cite }. How many is this about?
+ask-amount = I can refund up to { $amount }{ $cite }. How much would you like?
+
+## Hand-overs
+
+handed-over = I have passed this to a colleague, who will reply here.
+refer-order = A colleague will look at this order{ $cite }.
+refer-reason = A colleague decides on returns like this, and will reply here{ $cite }.
+refer-amount = A colleague will work out the amount, and reply here{ $cite }.
+refer-repair = I have asked a colleague to arrange the warranty repair. They will reply here.
+desk-down = I can't work out an answer just now. Your message is saved, and a colleague will reply here.
+staff-joined = { $name } from our team has joined the chat.
+staff-left = The assistant is back in this chat.
+staff-closed = Our team has closed this case. You can still ask the assistant anything.
+
+## Orders
+
+order-title = Order { $order }
+order-status = Order { $order } ({ $items }): { $status }{ $cite }.
+order-fact = { $items }. Paid { $paid }. { $status }.
+order-tracking = The tracking number is { $tracking }.
+order-late = It was due by { $date }, so it is late. I am sorry.
+state-placed = Not dispatched yet
+state-dispatched = On its way
+state-dispatched-on = Dispatched on { $date }
+state-delivered = Delivered
+state-delivered-on = Delivered on { $date }
+state-cancelled = Cancelled
+state-returned_to_sender = Returned to us by the courier
+detail-placed = Ordered
+detail-dispatched = Dispatched
+detail-due = Due by
+detail-delivered = Delivered
+detail-tracking = Tracking number
+detail-payment = Payment
+detail-refunded = Refunded or pending
+payment-paid = Prepaid
+payment-cash = Cash on delivery
+payment-unpaid = Not paid
+payment-unknown = Not known
+
+## Other replies
+
+greeting = Hello! I am the shop's assistant. I can help with an order, a refund or a question about our policies.
+closing = Happy to help. Write again if you need anything else.
+dismissed = All right. Is there anything else I can help with?
+off-topic = I can only help with this shop's orders, refunds and policies.
+unanswered = I can't find that in our policies. Would you like me to pass it to a person?
+working-search = Reading our policies…
+
+## Cards and buttons
+
+reason-damaged = Damaged or faulty
+reason-wrong_item = Wrong item
+reason-not_delivered = Not delivered
+reason-other = Something else
+status-offered = Offered
+status-awaiting_approval = Awaiting approval
+status-approved = Approved
+status-issued = Issued
+status-withdrawn = Withdrawn
+status-declined = Declined
+status-failed = Payment failed
+milestone-accepted = Accepted
+button-accept = Yes, refund { $amount }
+button-reject = No, do not refund { $amount }
+button-order = Order { $order } · { $items } · { $status }
+button-everything = The whole order
+button-amount = Refund { $amount }
+button-refund = Ask for a refund
+button-repair = Yes, arrange a repair
+button-person = Talk to a person
+button-dismiss = No, thanks
+suggestions = Where is my order? | What is your return policy? | How long does delivery take? | My item arrived damaged
+
+## Words that the desk reads in messages. All languages' lists apply to every message.
+
+# A whole message that answers an offer.
+words-yes = yes, y, yes please, yes pls, yes plz, yeah, yep, yup, yes do it, yes go ahead, go ahead, please go ahead, please do, do it, confirm, i confirm, accept, i accept, yes thanks, yes thank you, yes refund it, yes please do, yes please go ahead
+words-no = no, n, nope, no thanks, no thank you, not now, don't, do not, never mind, nevermind, no need, leave it, no leave it, forget it
+# A yes only straight after the question.
+words-ok = ok, okay, sure, alright, all right, ok go ahead, ok please, proceed
+# Before an order number.
+words-order = order, orders, ordr, oder, odr, ord, no, number, num, id, purchase, ref
+# Before a number that is neither an order nor a sum, and after one.
+words-other-number = pin, pincode, zip, code, phone, mobile, call, model, size, january, february, march, april, may, june, july, august, september, october, november, december
+words-unit = day, days, hour, hours, week, weeks, month, months, year, years, times, ml, g, gm, kg, cm, mm, inch, w, watt, mah, gb, am, pm, st, nd, rd, th
+words-currency = rs, inr, rupee, rupees, dollar, dollars, euro, euros, bucks
+# Beside a sum that is asked for.
+words-asking = refund, refunded, back, only, just
+words-only = only, just
+# Before a sum that is the price, not the request, and after one.
+words-price-before = paid, pay, spent, cost, costs, costing, worth, priced, price, bought, charged, wasted
+words-price-after = wasted, worth
+# A sum that is not given in figures.
+words-vague-sum = half, partial, partially, partly, percent, hundred, thousand
+words-one = one, 1, single
+words-two = two, 2
+words-three = three, 3
+words-all-units = both, all
+words-everything = everything, whole, entire, all
+words-and = and, the, my, also, both, plus, a
+# The message names an item that it does not complain of.
+words-except = except, rest, other, others, fine, keep, keeping, besides, apart
+words-latest = latest, recent, newest, new, newer, last
+words-earliest = old, older, oldest, earlier, previous
+words-my = my
+# These name no product.
+words-generic = order, orders, parcel, package, item, items, product, products, thing, things, stuff, purchase, delivery, shipment, box, goods, refund, return, money, amount, payment, cash, account, card, full, whole, entire, all, every, last, latest, recent, new, first, own, the, and, for, with, you, your, this, that, not, address, house, home, door, mistake, mind, request, complaint, time, life, wife, husband, mother, mom, father, dad, son, daughter, sister, brother, friend
+
+## The chat page's own words
+
+ui-yes = Yes
+ui-no = No
+ui-person = Talk to a person
