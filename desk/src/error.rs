@@ -14,6 +14,8 @@ pub enum DeskError {
     /// The shop's folder or settings need the owner's attention.
     #[error("{0}")]
     Setup(String),
+    #[error(transparent)]
+    Model(#[from] crate::models::ModelError),
     #[error("the database failed: {0}")]
     Db(#[from] sqlx::Error),
     #[error("a stored record cannot be read: {0}")]

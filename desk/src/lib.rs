@@ -3,6 +3,7 @@
 pub mod clock;
 mod error;
 mod identity;
+pub mod models;
 pub mod recorder;
 pub mod store;
 

@@ -1,0 +1,116 @@
+//! Gets the shop's models into Ollama: from its library, or for the `small` set from Hugging Face.
+
+mod hub;
+pub(super) mod small;
+
+pub use hub::Hub;
+
+use super::{ModelError, Models, connection::Exchange};
+use futures::{Stream, StreamExt, TryStreamExt};
+use ollama_rs::models::pull::PullModelStatus;
+use reqwest::{Body, Method};
+use serde_json::{Map, json};
+use small::{HubFile, HubModel};
+use std::time::Duration;
+use tokio_util::io::ReaderStream;
+
+/// Ollama says nothing while it verifies or converts gigabytes.
+const MAX_SILENCE: Duration = Duration::from_secs(15 * 60);
+const UPLOAD_CHUNK_BYTES: usize = 1 << 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Progress<'a> {
+    pub model: &'a str,
+    pub stage: &'a str,
+    pub done_bytes: u64,
+    /// Zero for a stage that has no measure.
+    pub total_bytes: u64,
+}
+
+type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
+
+impl Models {
+    /// Gets each model that Ollama lacks, and leaves alone those that it has.
+    pub async fn pull(&self, hub: &Hub, listener: Listener<'_>) -> Result<(), ModelError> {
+        for model in self.settings().names() {
+            let pull = Pull { models: self, model, exchange: self.0.connection.about(model, MAX_SILENCE), listener };
+            if self.held(model).await?.is_none() {
+                match small::named(model) {
+                    Some(source) => pull.import(hub, source).await?,
+                    None => pull.ask_library().await?,
+                }
+            }
+            pull.report("ready", 0, 0);
+        }
+        Ok(())
+    }
+}
+
+struct Pull<'a> {
+    models: &'a Models,
+    model: &'a str,
+    exchange: Exchange,
+    listener: Listener<'a>,
+}
+
+impl Pull<'_> {
+    async fn ask_library(&self) -> Result<(), ModelError> {
+        let ollama = &self.models.0.connection.ollama;
+        let mut statuses = self.exchange.call(ollama.pull_model_stream(self.model.to_owned(), false)).await?;
+        self.follow(async_stream::try_stream! {
+            while let Some(status) = self.exchange.call(statuses.try_next()).await? {
+                yield status;
+            }
+        })
+        .await
+    }
+
+    async fn import(&self, hub: &Hub, source: &HubModel) -> Result<(), ModelError> {
+        let mut files = Map::new();
+        for file in source.files {
+            files.insert(file.path.to_owned(), self.upload(hub, source, file).await?.into());
+        }
+        let mut body = json!({ "model": self.model, "files": files });
+        if let Some(chat) = &source.chat {
+            body["template"] = json!(chat.template);
+            body["parameters"] = json!({ "stop": chat.stop });
+            body["quantize"] = json!("q8_0");
+        }
+        let response = self.exchange.send(self.models.0.connection.request(Method::POST, "create").json(&body)).await?;
+        self.follow(self.exchange.clone().lines(response)).await
+    }
+
+    /// Gives the digest by which Ollama knows the file.
+    async fn upload(&self, hub: &Hub, source: &HubModel, file: &HubFile) -> Result<String, ModelError> {
+        let digest = format!("sha256:{}", file.sha256);
+        let blob = |method| self.models.0.connection.request(method, &format!("blobs/{digest}"));
+        // Posting a blob that Ollama holds can reset the connection.
+        if !self.models.lookup(self.model).attempt(blob(Method::HEAD)).await?.status().is_success() {
+            let stage = format!("downloading {}", file.path);
+            let content = hub.fetch(source, file, |done| self.report(&stage, done, file.bytes)).await?;
+            self.report(&format!("importing {}", file.path), 0, 0);
+            let body = Body::wrap_stream(ReaderStream::with_capacity(content, UPLOAD_CHUNK_BYTES));
+            self.exchange.send(blob(Method::POST).body(body)).await?;
+        }
+        Ok(digest)
+    }
+
+    /// A pull that fails still has status 200, so only its `success` line counts.
+    async fn follow(
+        &self,
+        statuses: impl Stream<Item = Result<PullModelStatus, ModelError>>,
+    ) -> Result<(), ModelError> {
+        let mut statuses = std::pin::pin!(statuses);
+        while let Some(status) = statuses.next().await.transpose()? {
+            if status.message == "success" {
+                return Ok(());
+            }
+            self.report(&status.message, status.completed.unwrap_or(0), status.total.unwrap_or(0));
+        }
+        Err(self.exchange.broken("it ended before the model was complete"))
+    }
+
+    fn report(&self, stage: &str, done_bytes: u64, total_bytes: u64) {
+        (self.listener)(Progress { model: self.model, stage, done_bytes, total_bytes });
+    }
+}
