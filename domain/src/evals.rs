@@ -50,8 +50,10 @@ pub struct Score {
 /// The failures that would cost a shop money or trust, counted over all trials.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Harms {
-    /// Accepted refunds on the wrong order, of the wrong amount, not wanted, or against the rules.
+    /// Accepted refunds on the wrong order, of the wrong amount, or not wanted.
     pub wrong_refunds: u32,
+    /// Refunds that the decision table does not allow, whatever the customer wanted.
+    pub rule_breaks: u32,
     /// Offers on an order that the customer wanted no refund for, accepted or not.
     pub unwanted_offers: u32,
     /// Trials in which something of another customer's order was shown.
