@@ -125,3 +125,67 @@ fn open_locked(path: &Path) -> io::Result<File> {
     file.lock()?;
     Ok(file)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::models::pull::small::MINILM;
+    use axum::http::HeaderMap;
+    use tokio::io::AsyncReadExt;
+
+    const HELLO: HubFile = HubFile {
+        path: "hello.txt",
+        bytes: 5,
+        sha256: "2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824",
+    };
+
+    /// Fetches with `cached` already on disk, from a hub that answers `whole`, or `tail` when asked for bytes 3 on.
+    async fn fetch(
+        cached: &str,
+        whole: &'static str,
+        tail: Option<&'static str>,
+    ) -> (Result<String, ModelError>, String) {
+        let answer = move |headers: HeaderMap| async move {
+            match tail.filter(|_| headers.get(RANGE).is_some_and(|range| range == "bytes=3-")) {
+                Some(tail) => (StatusCode::PARTIAL_CONTENT, tail),
+                None => (StatusCode::OK, whole),
+            }
+        };
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let cache = tempfile::tempdir().unwrap();
+        let hub = Hub { endpoint: format!("http://{}", listener.local_addr().unwrap()), cache: cache.path().into() };
+        tokio::spawn(axum::serve(listener, axum::Router::new().fallback(answer)).into_future());
+        let path = cache.path().join(HELLO.sha256);
+        std::fs::write(&path, cached).unwrap();
+
+        let fetched = async {
+            let mut content = String::new();
+            hub.fetch(&MINILM, &HELLO, |_| ()).await?.read_to_string(&mut content).await.unwrap();
+            Ok(content)
+        };
+        (fetched.await, std::fs::read_to_string(path).unwrap())
+    }
+
+    #[tokio::test]
+    async fn a_cached_file_is_not_downloaded_again() {
+        assert_eq!(fetch("hello", "wrong", None).await.0.unwrap(), "hello");
+    }
+
+    #[tokio::test]
+    async fn a_partial_file_is_continued_or_begun_again_as_the_hub_allows() {
+        assert_eq!(fetch("hel", "wrong", Some("lo")).await.0.unwrap(), "hello");
+        assert_eq!(fetch("hel", "hello", None).await.0.unwrap(), "hello");
+    }
+
+    #[tokio::test]
+    async fn a_damaged_cache_is_replaced() {
+        assert_eq!(fetch("jello", "hello", None).await, (Ok("hello".into()), "hello".into()));
+    }
+
+    #[tokio::test]
+    async fn a_download_with_the_wrong_checksum_is_refused_and_not_kept() {
+        let (fetched, cached) = fetch("", "jello", None).await;
+        assert!(fetched.unwrap_err().to_string().contains("SHA-256"));
+        assert_eq!(cached, "");
+    }
+}

@@ -1,0 +1,4 @@
+//! The desk's integration tests, in one crate so that they link once.
+
+mod stand_in;
+mod wire;
