@@ -1,0 +1,3 @@
+//! The path of one message: read, route, choose, tools, outcome.
+
+pub mod router;

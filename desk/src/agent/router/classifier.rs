@@ -1,0 +1,132 @@
+//! The three heads, how they are trained, and what they make of a message.
+
+use super::examples::{Example, Label};
+use super::familiarity::Seen;
+use super::features::{Features, Grams, Scaling};
+use super::held_back::{self, Guess};
+use super::softmax::{Row, Softmax};
+use super::text::embedding_text;
+use domain::intent::{Courtesy, Intent};
+use domain::refund::Reason;
+use serde::{Deserialize, Serialize};
+
+/// How often a sure intent must be right on held-back examples. Higher would pass more to the chooser, which errs more.
+const INTENT_ACCURACY: f32 = 0.95;
+/// A wrong reason makes a wrong offer, while no reason only costs a question.
+const REASON_ACCURACY: f32 = 0.96;
+
+const REASONS: [Option<Reason>; 5] =
+    [None, Some(Reason::Damaged), Some(Reason::WrongItem), Some(Reason::NotDelivered), Some(Reason::Other)];
+const COURTESIES: [Courtesy; 2] = [Courtesy::Greeting, Courtesy::Closing];
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Route {
+    /// The best label, sure or not.
+    pub intent: Intent,
+    /// Confident, and near an example: the desk may act without the chooser.
+    pub sure: bool,
+    pub confidence: f32,
+    /// The cosine to the nearest example.
+    pub familiarity: f32,
+    /// Every intent with its probability, best first.
+    pub ranked: Vec<(Intent, f32)>,
+    /// `None` when the message states none, or not clearly. Given whatever the intent.
+    pub reason: Option<Reason>,
+    /// Meaningful for `Intent::Chat`.
+    pub courtesy: Courtesy,
+}
+
+/// The thresholds that training set, and how the held-back examples fared under them.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Calibration {
+    pub min_confidence: f32,
+    pub min_familiarity: f32,
+    pub min_reason_confidence: f32,
+    /// The share of held-back examples whose best intent was right.
+    pub accuracy: f32,
+    /// The share of held-back examples that reached `min_confidence`.
+    pub confident: f32,
+    /// The share of held-back examples with a reason that were given it.
+    pub reasons_found: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Router {
+    scaling: Scaling,
+    intent: Softmax,
+    reason: Softmax,
+    courtesy: Softmax,
+    seen: Seen,
+    calibration: Calibration,
+}
+
+impl Router {
+    /// Takes seconds, and gives the same router for the same input. `embeddings` are of one size, one for each example.
+    pub fn train(examples: &[Example], embeddings: &[Vec<f32>]) -> Self {
+        assert_eq!(examples.len(), embeddings.len(), "every example has an embedding");
+        let grams: Vec<Grams> = examples.iter().map(|example| Grams::of(&embedding_text(&example.text))).collect();
+        let scaling = Scaling::fit(&grams, embeddings);
+        let dimensions = scaling.dimensions();
+        let features: Vec<Features> = grams.iter().zip(embeddings).map(|(g, e)| scaling.features(g, e)).collect();
+        let rows = |class_of: fn(Label) -> Option<usize>| -> Vec<Row<'_>> {
+            features.iter().zip(examples).filter_map(|(f, example)| Some((f, class_of(example.label)?))).collect()
+        };
+        let intents = rows(|label| Intent::ALL.iter().position(|intent| *intent == label.intent));
+        let reasons = rows(|label| REASONS.iter().position(|reason| *reason == label.reason));
+        let courtesies = rows(|label| COURTESIES.iter().position(|courtesy| Some(*courtesy) == label.courtesy));
+        let seen = Seen::new(features.iter().map(|features| features.embedding.as_slice()));
+        Self {
+            intent: Softmax::train(&intents, Intent::ALL.len(), dimensions),
+            reason: Softmax::train(&reasons, REASONS.len(), dimensions),
+            courtesy: Softmax::train(&courtesies, COURTESIES.len(), dimensions),
+            calibration: calibrate(&intents, &reasons, &seen, dimensions),
+            scaling,
+            seen,
+        }
+    }
+
+    /// `embedding` is that of `EmbedInput::Classify(&embedding_text(text))`.
+    pub fn route(&self, text: &str, embedding: &[f32]) -> Route {
+        let features = self.scaling.features(&Grams::of(&embedding_text(text)), embedding);
+        let mut ranked: Vec<(Intent, f32)> =
+            Intent::ALL.into_iter().zip(self.intent.probabilities(&features)).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let (intent, confidence) = ranked[0];
+        let familiarity = self.seen.familiarity(&features.embedding);
+        let (reason, reason_confidence) = self.reason.best(&features);
+        Route {
+            intent,
+            sure: confidence >= self.calibration.min_confidence && familiarity >= self.calibration.min_familiarity,
+            confidence,
+            familiarity,
+            ranked,
+            reason: REASONS[reason].filter(|_| reason_confidence >= self.calibration.min_reason_confidence),
+            courtesy: COURTESIES[self.courtesy.best(&features).0],
+        }
+    }
+
+    pub fn calibration(&self) -> Calibration {
+        self.calibration
+    }
+}
+
+fn calibrate(intents: &[Row<'_>], reasons: &[Row<'_>], seen: &Seen, dimensions: usize) -> Calibration {
+    let intent_guesses = held_back::guesses(intents, Intent::ALL.len(), dimensions);
+    let min_confidence = held_back::lowest_confidence(intent_guesses.clone(), INTENT_ACCURACY);
+    let mut given_reasons = held_back::guesses(reasons, REASONS.len(), dimensions);
+    given_reasons.retain(|guess| REASONS[guess.class].is_some());
+    let min_reason_confidence = held_back::lowest_confidence(given_reasons.clone(), REASON_ACCURACY);
+    let stated = reasons.iter().filter(|row| REASONS[row.1].is_some()).count();
+    Calibration {
+        min_confidence,
+        min_familiarity: seen.lowest_usual(),
+        min_reason_confidence,
+        accuracy: share(&intent_guesses, intents.len(), |guess| guess.right),
+        confident: share(&intent_guesses, intents.len(), |guess| guess.confidence >= min_confidence),
+        reasons_found: share(&given_reasons, stated, |guess| guess.right && guess.confidence >= min_reason_confidence),
+    }
+}
+
+fn share(guesses: &[Guess], out_of: usize, counts: impl Fn(&Guess) -> bool) -> f32 {
+    guesses.iter().filter(|guess| counts(guess)).count() as f32 / out_of.max(1) as f32
+}

@@ -1,0 +1,160 @@
+//! Turns a message into the numbers that the classifier weighs: its embedding and its hashed n-grams.
+
+use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
+
+pub const BUCKETS: usize = 1 << 16;
+const CHAR_GRAMS: RangeInclusive<usize> = 2..=5;
+
+/// One message. Each part has about unit length, so neither drowns the other.
+pub struct Features {
+    pub embedding: Vec<f32>,
+    /// Bucket and weight.
+    pub grams: Vec<(u16, f32)>,
+}
+
+/// The buckets of a text's n-grams, each once.
+pub struct Grams(Vec<u16>);
+
+impl Grams {
+    /// `text` comes from `embedding_text`.
+    pub fn of(text: &str) -> Self {
+        let mut buckets = Vec::new();
+        let mut previous = Fnv::new('^');
+        for word in text.split(' ') {
+            // Word pairs carry "not want" and "what if"; letters inside a word survive misspelling.
+            let alone = word.chars().fold(Fnv::new('w'), Fnv::push);
+            buckets.extend([alone.bucket(), word.chars().fold(previous.push(' '), Fnv::push).bucket()]);
+            previous = alone;
+            let padded: Vec<char> = format!(" {word} ").chars().collect();
+            for start in 0..padded.len() {
+                let mut hash = Fnv::new('c');
+                for (length, c) in (1..=*CHAR_GRAMS.end()).zip(&padded[start..]) {
+                    hash = hash.push(*c);
+                    if length >= *CHAR_GRAMS.start() {
+                        buckets.push(hash.bucket());
+                    }
+                }
+            }
+        }
+        buckets.sort_unstable();
+        buckets.dedup();
+        Self(buckets)
+    }
+}
+
+/// FNV-1a. A cached router outlives the process, so the hash may not be seeded or change with the toolchain.
+#[derive(Clone, Copy)]
+struct Fnv(u32);
+
+impl Fnv {
+    fn new(kind: char) -> Self {
+        Self(0x811c_9dc5).push(kind)
+    }
+
+    fn push(self, c: char) -> Self {
+        Self((self.0 ^ c as u32).wrapping_mul(0x0100_0193))
+    }
+
+    fn bucket(self) -> u16 {
+        (self.0 ^ (self.0 >> 16)) as u16
+    }
+}
+
+/// What the examples say about the features, before any label is looked at.
+#[derive(Serialize, Deserialize)]
+pub struct Scaling {
+    /// Embedders differ in how much all their vectors share. Without the mean they can be treated alike.
+    mean: Vec<f32>,
+    /// Inverse document frequency, by bucket.
+    rarity: Vec<f32>,
+}
+
+impl Scaling {
+    pub fn fit(grams: &[Grams], embeddings: &[Vec<f32>]) -> Self {
+        let count = embeddings.len() as f32;
+        let mut mean = vec![0.0; embeddings.first().map_or(0, Vec::len)];
+        for embedding in embeddings {
+            add_scaled(&mut mean, embedding, 1.0 / (count * length(embedding)));
+        }
+        let mut seen_in = vec![0.0_f32; BUCKETS];
+        for bucket in grams.iter().flat_map(|grams| &grams.0) {
+            seen_in[usize::from(*bucket)] += 1.0;
+        }
+        Self { mean, rarity: seen_in.into_iter().map(|seen| 1.0 + ((count + 1.0) / (seen + 1.0)).ln()).collect() }
+    }
+
+    pub fn dimensions(&self) -> usize {
+        self.mean.len()
+    }
+
+    /// An embedding that cannot be the embedder's counts as all zeros, which is near no example.
+    pub fn features(&self, grams: &Grams, embedding: &[f32]) -> Features {
+        let mut centred = vec![0.0; self.dimensions()];
+        let size = length(embedding);
+        if embedding.len() == self.dimensions() && size.is_finite() && size > f32::MIN_POSITIVE {
+            add_scaled(&mut centred, embedding, 1.0 / size);
+            add_scaled(&mut centred, &self.mean, -1.0);
+        }
+        let rarities = grams.0.iter().map(|bucket| self.rarity[usize::from(*bucket)]).collect();
+        Features { embedding: unit(centred), grams: grams.0.iter().copied().zip(unit(rarities)).collect() }
+    }
+}
+
+fn unit(mut vector: Vec<f32>) -> Vec<f32> {
+    let length = length(&vector);
+    vector.iter_mut().for_each(|value| *value /= length);
+    vector
+}
+
+/// Never zero, so it can be divided by.
+fn length(vector: &[f32]) -> f32 {
+    dot(vector, vector).sqrt().max(f32::MIN_POSITIVE)
+}
+
+// Training spends its time in loops like these two. Unoptimised, as in tests, iterators are several times slower.
+
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let (mut sum, mut at, end) = (0.0, 0, a.len());
+    while at < end {
+        sum += a[at] * b[at];
+        at += 1;
+    }
+    sum
+}
+
+pub fn add_scaled(sum: &mut [f32], vector: &[f32], factor: f32) {
+    let (mut at, end) = (0, sum.len());
+    while at < end {
+        sum[at] += factor * vector[at];
+        at += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shared(a: &str, b: &str) -> usize {
+        let (a, b) = (Grams::of(a), Grams::of(b));
+        a.0.iter().filter(|bucket| b.0.contains(bucket)).count()
+    }
+
+    #[test]
+    fn a_misspelt_word_stays_nearer_its_spelling_than_another_word() {
+        assert!(shared("replacment", "replacement") > 3 * shared("replacment", "recipe"));
+    }
+
+    #[test]
+    fn word_order_shows() {
+        assert_ne!(Grams::of("refund not replacement").0, Grams::of("replacement not refund").0);
+    }
+
+    #[test]
+    fn an_embedding_of_the_wrong_size_or_without_numbers_counts_as_none() {
+        let scaling = Scaling::fit(&[Grams::of("a"), Grams::of("b")], &[vec![1.0, 0.0], vec![0.0, 1.0]]);
+        for embedding in [&[1.0][..], &[f32::NAN, 1.0], &[0.0, 0.0]] {
+            assert_eq!(scaling.features(&Grams::of("a"), embedding).embedding, [0.0, 0.0]);
+        }
+    }
+}

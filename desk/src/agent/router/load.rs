@@ -1,0 +1,101 @@
+//! Gets the router for an embedder: from the cache, or else by embedding the examples and training.
+
+use super::cache::{Cache, fingerprint};
+use super::examples::{self, Example};
+use super::{Router, embedding_text};
+use crate::DeskError;
+use crate::models::{EmbedInput, Models, cache_dir};
+use std::collections::HashMap;
+use std::path::Path;
+
+/// Vectors are saved batch by batch, so an interrupted first start goes on where it stopped.
+const BATCH: usize = 256;
+/// Several versions of the program may share a cache.
+const ROUTERS_KEPT: usize = 4;
+
+/// The code that decides what a trained router holds. As part of its key, a change needs no version number raised.
+const RECIPE: [&[u8]; 7] = [
+    include_bytes!("classifier.rs"),
+    include_bytes!("examples.rs"),
+    include_bytes!("familiarity.rs"),
+    include_bytes!("features.rs"),
+    include_bytes!("held_back.rs"),
+    include_bytes!("softmax.rs"),
+    include_bytes!("text.rs"),
+];
+
+/// Texts as they were embedded, and their vectors.
+type Batch = Vec<(String, Vec<f32>)>;
+
+impl Router {
+    /// The router for the shipped examples. Only the first call for an embedder is slow.
+    pub async fn load(models: &Models) -> Result<Self, DeskError> {
+        Self::load_from(&cache_dir(), models).await
+    }
+
+    /// As `load`, with the cache in a folder of the caller's choice.
+    pub async fn load_from(cache_root: &Path, models: &Models) -> Result<Self, DeskError> {
+        let cache = Cache::new(cache_root, &models.embedder_key().await?);
+        if let Some(router) = in_background(&cache, cached_router).await {
+            return Ok(router);
+        }
+        // Without a lock the work may be done twice, which is slow but right.
+        let _lock = cache.lock().await.inspect_err(|error| tracing::warn!("cannot lock the router's cache: {error}"));
+        if let Some(router) = in_background(&cache, cached_router).await {
+            return Ok(router);
+        }
+        let examples = examples::shipped_examples();
+        let embeddings = embed(&examples, &cache, models).await?;
+        let train = move |cache: &Cache| {
+            let router = Self::train(&examples, &embeddings);
+            cache.write(&router_name(), &router);
+            cache.names("router").iter().skip(ROUTERS_KEPT).for_each(|old| cache.remove(old));
+            router
+        };
+        Ok(in_background(&cache, train).await)
+    }
+}
+
+fn router_name() -> String {
+    format!("{}.router", fingerprint(RECIPE.into_iter().chain(examples::shipped_bytes())))
+}
+
+fn cached_router(cache: &Cache) -> Option<Router> {
+    cache.read(&router_name())
+}
+
+fn cached_vectors(cache: &Cache) -> HashMap<String, Vec<f32>> {
+    cache.names("vectors").iter().filter_map(|name| cache.read::<Batch>(name)).flatten().collect()
+}
+
+/// A vector for each example. The embedder is asked only for those that the cache lacks.
+async fn embed(examples: &[Example], cache: &Cache, models: &Models) -> Result<Vec<Vec<f32>>, DeskError> {
+    let texts: Vec<String> = examples.iter().map(|example| embedding_text(&example.text)).collect();
+    let mut vectors = in_background(cache, cached_vectors).await;
+    let missing: Vec<String> = texts.iter().filter(|text| !vectors.contains_key(*text)).cloned().collect();
+    if !missing.is_empty() {
+        let (count, embedder) = (missing.len(), &models.settings().embedder);
+        tracing::info!("embedding {count} router examples with {embedder}; this is done once and can take minutes");
+    }
+    for texts in missing.chunks(BATCH) {
+        let inputs: Vec<EmbedInput<'_>> = texts.iter().map(|text| EmbedInput::Classify(text)).collect();
+        let batch: Batch = texts.iter().cloned().zip(models.embed(&inputs).await?).collect();
+        let name = format!("{}.vectors", fingerprint(texts.iter().map(String::as_bytes)));
+        let save = move |cache: &Cache| {
+            cache.write(&name, &batch);
+            batch
+        };
+        vectors.extend(in_background(cache, save).await);
+    }
+    Ok(texts.iter().map(|text| vectors[text].clone()).collect())
+}
+
+async fn in_background<T: Send + 'static>(cache: &Cache, work: impl FnOnce(&Cache) -> T + Send + 'static) -> T {
+    let cache = cache.clone();
+    match tokio::task::spawn_blocking(move || work(&cache)).await.map_err(|error| error.try_into_panic()) {
+        Ok(done) => done,
+        Err(Ok(panic)) => std::panic::resume_unwind(panic),
+        // Only a runtime that is shutting down cancels blocking work, and it is about to drop this task too.
+        Err(Err(_)) => std::future::pending().await,
+    }
+}

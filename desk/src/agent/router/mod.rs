@@ -1,0 +1,17 @@
+//! Decides what a message asks for, without a language model: a linear classifier trained on shipped examples.
+
+mod cache;
+mod classifier;
+mod examples;
+mod familiarity;
+mod features;
+mod held_back;
+mod language;
+mod load;
+mod softmax;
+mod text;
+
+pub use classifier::{Calibration, Route, Router};
+pub use examples::{Example, Label, shipped_examples};
+pub use language::detect_language;
+pub use text::embedding_text;

@@ -1,0 +1,73 @@
+//! The one normal form in which the router sees a message.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// A long message states its problem at the start and its request at the end, so the middle is left out.
+const CHARS_AT_EACH_END: usize = 350;
+
+/// Stands for every number, so that no order number, sum or pin code pulls a message towards a label.
+const ANY_NUMBER: &str = "123";
+
+/// The text to embed for routing: bounded in length, in lower case, without punctuation, and with all numbers alike.
+pub fn embedding_text(text: &str) -> String {
+    let mut plain = String::new();
+    let mut in_number = false;
+    for c in both_ends(text.trim()).nfkc().flat_map(char::to_lowercase).filter(|c| !is_silent(*c)) {
+        match (c.is_numeric(), in_number) {
+            (true, true) => {}
+            (true, false) => plain.extend([" ", ANY_NUMBER, " "]),
+            (false, _) => plain.push(if is_separator(c) { ' ' } else { c }),
+        }
+        in_number = c.is_numeric();
+    }
+    let words: Vec<&str> = plain.split_whitespace().collect();
+    // An embedder refuses an empty text.
+    if words.is_empty() { "?".to_owned() } else { words.join(" ") }
+}
+
+fn both_ends(text: &str) -> impl Iterator<Item = char> {
+    let head_end = text.char_indices().nth(CHARS_AT_EACH_END).map_or(text.len(), |(at, _)| at);
+    let tail_start = text.char_indices().nth_back(CHARS_AT_EACH_END).map_or(0, |(at, _)| at).max(head_end);
+    let gap = (tail_start > head_end).then_some(' ');
+    text[..head_end].chars().chain(gap).chain(text[tail_start..].chars())
+}
+
+/// Apostrophes, the nukta and invisible marks, which people type or leave out at will.
+fn is_silent(c: char) -> bool {
+    matches!(c, '\'' | '’' | '\u{93c}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{fe0f}' | '\u{feff}')
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_ascii_punctuation() || c.is_control() || matches!(c, '।' | '॥' | '\u{2010}'..='\u{206f}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn case_punctuation_and_digits_do_not_matter() {
+        for text in ["Where's order #4471?", "WHERES ORDER ४४७१", " where’s\torder7 !!", "wheres ｏｒｄｅｒ ９０"]
+        {
+            assert_eq!(embedding_text(text), "wheres order 123");
+        }
+    }
+
+    #[test]
+    fn a_long_message_keeps_its_start_and_its_end() {
+        let text = embedding_text(&format!("मेरा पार्सल {} refund it", "और फिर ".repeat(1100)));
+        assert!(text.starts_with("मेरा पार्सल") && text.ends_with("refund it"));
+        assert!(text.chars().count() <= 2 * CHARS_AT_EACH_END + 2);
+    }
+
+    #[test]
+    fn a_message_that_just_fits_is_not_cut() {
+        let text = "a".repeat(2 * CHARS_AT_EACH_END);
+        assert_eq!(embedding_text(&text), text);
+    }
+
+    #[test]
+    fn there_is_always_something_to_embed() {
+        assert_eq!(embedding_text("...\u{200b}"), "?");
+    }
+}
