@@ -7,6 +7,7 @@ mod identity;
 pub mod models;
 pub mod recorder;
 pub mod store;
+pub mod traces;
 
 pub use error::DeskError;
 pub use identity::{Customer, Reader, Staff};

@@ -1,6 +1,7 @@
 //! What Cartwise Desk knows without I/O or a clock: money, orders, the refund rules, and the shapes that pages show.
 
 pub mod chat;
+pub mod dashboard;
 pub mod evals;
 pub mod ids;
 pub mod inbox;
@@ -12,5 +13,6 @@ pub mod order;
 pub mod policy;
 pub mod refund;
 pub mod rules;
+pub mod runs;
 pub mod time;
 pub mod trace;
