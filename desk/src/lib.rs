@@ -5,8 +5,10 @@ pub mod clock;
 mod error;
 mod identity;
 pub mod models;
+pub mod policies;
 pub mod recorder;
 pub mod store;
+mod words;
 pub mod traces;
 
 pub use error::DeskError;

@@ -1,0 +1,121 @@
+//! The shop's policy files: their paragraphs, and which of them answers a question.
+
+mod disagreements;
+mod folder;
+mod index;
+mod markdown;
+mod question;
+mod ranking;
+mod vectors;
+
+pub use question::query_text;
+pub(crate) use {index::terms_of, question::Question};
+
+use crate::{
+    DeskError,
+    models::{EmbedInput, Models},
+    store::Store,
+};
+use domain::{
+    language::Language,
+    policy::{Disagreement, Document, Hit, Paragraph},
+    rules::Rules,
+};
+use index::Index;
+use std::{path::PathBuf, sync::Arc};
+use tokio::sync::Mutex;
+use vectors::{Embedded, Vectors};
+
+/// Every call first looks whether the files have changed.
+#[derive(Clone)]
+pub struct Policies {
+    folder: PathBuf,
+    models: Models,
+    index: Arc<Mutex<Arc<Index>>>,
+    vectors: Arc<Vectors>,
+}
+
+impl Policies {
+    pub fn new(folder: PathBuf, store: Store, models: Models) -> Self {
+        Self { folder, vectors: Arc::new(Vectors::new(store, models.clone())), models, index: Arc::default() }
+    }
+
+    /// The policies of a temporary shop, which start from the vectors that these already have.
+    pub fn sharing_vectors(&self, folder: PathBuf, store: Store) -> Self {
+        Self { folder, models: self.models.clone(), index: Arc::default(), vectors: Arc::new(self.vectors.fork(store)) }
+    }
+
+    /// The best `k` paragraphs. `query` comes from [`query_text`], and `embedding` is of `EmbedInput::Query(query)`.
+    pub async fn search(&self, query: &str, embedding: &[f32], k: usize) -> Result<Vec<Hit>, DeskError> {
+        let index = self.index().await?;
+        let embedded = self.embedded(&index).await?;
+        Ok(ranking::rank(&index, &Question::new(query, &index), &embedded.closeness(embedding), k))
+    }
+
+    pub async fn find(&self, question: &str, k: usize) -> Result<Vec<Hit>, DeskError> {
+        if question.trim().is_empty() {
+            return Err(DeskError::Invalid("The question is empty.".to_owned()));
+        }
+        let query = query_text(question, &Language::english());
+        let embedding = self.models.embed(&[EmbedInput::Query(&query)]).await?;
+        self.search(&query, &embedding[0], k).await
+    }
+
+    /// The paragraph that states a rule, and holds `number`. It needs no model, and gives none rather than a guess.
+    pub async fn rule_paragraph(&self, keywords: &str, number: Option<&str>) -> Option<Paragraph> {
+        let index = self.index().await.inspect_err(|error| tracing::warn!(%error, "cannot cite a rule")).ok()?;
+        ranking::stating(&index, keywords, number).cloned()
+    }
+
+    pub async fn documents(&self) -> Result<Vec<Document>, DeskError> {
+        Ok(self.index().await?.files.iter().map(|file| file.document.clone()).collect())
+    }
+
+    pub async fn disagreements(&self, rules: &Rules) -> Result<Vec<Disagreement>, DeskError> {
+        let index = self.index().await?;
+        Ok(index.entries.iter().flat_map(|entry| disagreements::find(&entry.paragraph, rules)).collect())
+    }
+
+    /// `based_on` is the Markdown that the editor started from, or `None` for a new file.
+    pub async fn save(&self, stem: &str, markdown: &str, based_on: Option<&str>) -> Result<Document, DeskError> {
+        // Held throughout, so that of two edits of one text the second is refused.
+        let mut index = self.index.lock().await;
+        self.follow(&mut index).await?;
+        let (folder, index) = (self.folder.clone(), index.clone());
+        let (stem, markdown, based_on) = (stem.to_owned(), markdown.to_owned(), based_on.map(str::to_owned));
+        blocking(move || folder::save(&folder, &index.files, &stem, &markdown, based_on.as_deref())).await
+    }
+
+    pub async fn warm_up(&self) -> Result<(), DeskError> {
+        self.embedded(&self.index().await?).await.map(drop)
+    }
+
+    async fn index(&self) -> Result<Arc<Index>, DeskError> {
+        let mut index = self.index.lock().await;
+        self.follow(&mut index).await?;
+        Ok(index.clone())
+    }
+
+    async fn follow(&self, index: &mut Arc<Index>) -> Result<(), DeskError> {
+        let (folder, known) = (self.folder.clone(), index.clone());
+        *index = blocking(move || {
+            let files = folder::read(&folder, &known.files)?;
+            let same = files.len() == known.files.len()
+                && std::iter::zip(&files, &known.files).all(|(now, before)| Arc::ptr_eq(now, before));
+            Ok(if same { known } else { Arc::new(Index::new(files)) })
+        })
+        .await?;
+        Ok(())
+    }
+
+    async fn embedded<'a>(&self, index: &'a Arc<Index>) -> Result<&'a Embedded, DeskError> {
+        index.embedded.get_or_try_init(|| self.vectors.embed(&index.entries)).await
+    }
+}
+
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, DeskError> + Send + 'static,
+) -> Result<T, DeskError> {
+    let outcome = tokio::task::spawn_blocking(work).await;
+    outcome.map_err(|error| DeskError::Setup(format!("reading the policy files stopped: {error}")))?
+}

@@ -1,0 +1,150 @@
+//! A question as the terms that an answer should hold.
+
+use super::index::{Index, measure_term};
+use crate::words::{Kind, LEXICON, Measure, Part, Role, Token, gloss, gloss_as, read_question, sentences};
+use domain::language::Language;
+
+/// Search reads this many of a message's distinct words, which bounds its work.
+const MAX_TERMS: usize = 64;
+/// How well a word that the lexicon suggests stands in for the word itself.
+const SUGGESTED: f32 = 0.8;
+
+/// What to embed and search for: the question in English words, with its typos mended.
+pub fn query_text(question: &str, language: &Language) -> String {
+    let text = gloss_as(question, language);
+    let mended: Vec<Token> = text.tokens.iter().map(|token| mend(token).unwrap_or_else(|| token.clone())).collect();
+    if text.language == Language::english() && mended == text.tokens {
+        return question.trim().to_owned();
+    }
+    // Word for word, another language's auxiliaries land inside English phrases.
+    let is_auxiliary = |word| matches!(LEXICON.role(word), Some(Role::Past | Role::Will | Role::Be));
+    let kept = mended.iter().filter(|token| !text.verb_last || !token.word().is_some_and(is_auxiliary));
+    let query = kept.map(Token::to_string).collect::<Vec<_>>().join(" ");
+    if query.is_empty() { question.trim().to_owned() } else { query }
+}
+
+fn mend(token: &Token) -> Option<Token> {
+    let typed = token.word().filter(|word| !LEXICON.knows(word))?;
+    let rank = |word: &str| u8::from(LEXICON.kind(&LEXICON.meaning(word)) != Kind::Topic);
+    LEXICON.speller.correct(typed, rank).map(Token::Word)
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Term {
+    pub meaning: String,
+    pub kind: Kind,
+    /// From a sentence that only leads up to the question.
+    pub background: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Question {
+    pub terms: Vec<Term>,
+}
+
+impl Term {
+    /// The terms of a paragraph that meet this one, and how well.
+    pub(crate) fn met_by(&self) -> impl Iterator<Item = (&str, f32)> {
+        let suggested = LEXICON.suggests(&self.meaning).iter().filter(|other| **other != self.meaning);
+        [(self.meaning.as_str(), 1.0)].into_iter().chain(suggested.map(|other| (other.as_str(), SUGGESTED)))
+    }
+
+    /// What the term counts for, before its rarity.
+    pub(crate) fn weight(&self) -> f32 {
+        let weight = match self.kind {
+            Kind::Everyday => 0.35,
+            Kind::Product => 0.7,
+            Kind::Topic | Kind::Name => 1.0,
+        };
+        if self.background { weight * 0.7 } else { weight }
+    }
+}
+
+impl Question {
+    /// Also mends typos of the shop's own words.
+    pub(super) fn new(query: &str, index: &Index) -> Self {
+        let mut question = Self::parse(query, |typed| {
+            index.holding(&LEXICON.meaning(typed)).is_empty().then(|| index.speller.correct(typed, |_| 0)).flatten()
+        });
+        question.terms.truncate(MAX_TERMS);
+        question
+    }
+
+    pub(crate) fn read(question: &str, language: &Language) -> Self {
+        Self::parse(&query_text(question, language), |_| None)
+    }
+
+    fn parse(query: &str, correct: impl Fn(&str) -> Option<String>) -> Self {
+        let sentences: Vec<Vec<Part>> =
+            sentences(query).iter().map(|text| read_question(&gloss(text).tokens)).collect();
+        let any_asks = sentences.iter().any(|parts| asks(parts));
+        let mut question = Self::default();
+        for parts in &sentences {
+            let background = any_asks && !asks(parts);
+            let mut add = |meaning: String, kind: Option<Kind>| {
+                let kind = kind.unwrap_or_else(|| LEXICON.kind(&meaning));
+                question.add(Term { meaning, kind, background });
+            };
+            for part in parts {
+                match part {
+                    Part::Word(word) if LEXICON.kind(&word.meaning) == Kind::Name => match correct(&word.written) {
+                        Some(mended) if LEXICON.role(&mended).is_some() => {}
+                        Some(mended) => add(LEXICON.meaning(&mended), None),
+                        // Too short to name anything: a stray particle, or what a typo left of one.
+                        None if word.written.chars().count() < 3 => {}
+                        None => add(word.meaning.clone(), None),
+                    },
+                    Part::Word(word) => {
+                        add(word.meaning.clone(), None);
+                        // A loose phrase, such as `delivery time`, is also about its words.
+                        let within = word.written.split(' ').map(|word| LEXICON.meaning(word));
+                        let is_loose = word.meaning.contains('_') && !LEXICON.is_strict(&word.meaning);
+                        within
+                            .filter(|word| is_loose && LEXICON.kind(word) == Kind::Topic)
+                            .for_each(|word| add(word, None));
+                    }
+                    Part::Quantity(quantity) => {
+                        let terms = measure_term(quantity.measure()).into_iter().chain([quantity.value.clone()]);
+                        terms.for_each(|term| add(term, Some(Kind::Everyday)));
+                    }
+                    _ => {}
+                }
+            }
+            if let [Part::Grammar(Role::If), Part::Grammar(Role::Will | Role::Be | Role::May), ..] = parts[..] {
+                measure_term(Measure::Duration).into_iter().for_each(|term| add(term, Some(Kind::Everyday)));
+            }
+        }
+        question
+    }
+
+    fn add(&mut self, term: Term) {
+        match self.terms.iter_mut().find(|known| known.meaning == term.meaning) {
+            Some(known) => known.background &= term.background,
+            None => self.terms.push(term),
+        }
+    }
+}
+
+fn asks(parts: &[Part]) -> bool {
+    let opens_a_question = |role| matches!(role, Role::Asking | Role::Be | Role::May | Role::Will | Role::Which);
+    parts.contains(&Part::Mark('?')) || parts.first().and_then(Part::role).is_some_and(opens_a_question)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_well_spelt_english_question_is_left_as_it_is() {
+        let question = "Don't you ship to Nepal?";
+        assert_eq!(query_text(question, &Language::english()), question);
+    }
+
+    #[test]
+    fn typos_and_other_languages_become_the_policies_words() {
+        let query = |question| query_text(question, &Language::english());
+        assert_eq!(query("wnat to retrun it"), "want to return it");
+        assert_eq!(query("paise wapas kitne din me milenge"), "refund how many days in get");
+        assert_eq!(query("क्या शिपिंग मुफ़्त है?"), "what shipping free ?");
+    }
+}

@@ -1,0 +1,19 @@
+//! Text as words: what search and the sentence check both know of English, Hindi and Hinglish.
+
+mod glossary;
+mod lexicon;
+mod orders;
+mod quantity;
+mod reading;
+mod sentences;
+mod spelling;
+mod tokens;
+
+pub(crate) use glossary::{Glossed, gloss, gloss_as};
+pub(crate) use lexicon::{Kind, LEXICON, Role};
+pub(crate) use orders::without_orders;
+pub(crate) use quantity::{Bound, Measure, Quantity};
+pub(crate) use reading::{Part, Word, read, read_question, stem};
+pub(crate) use sentences::{first_sentence_end, sentences};
+pub(crate) use spelling::Speller;
+pub(crate) use tokens::Token;

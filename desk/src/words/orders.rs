@@ -1,0 +1,78 @@
+//! Tells a shop's terms from text that gives orders to the desk.
+//!
+//! No policy text reaches a tool or an amount, so this guards only what is shown: an order must not be quoted as a
+//! promise.
+
+use super::{
+    glossary::gloss,
+    lexicon::{LEXICON, Role},
+    reading::{Part, read},
+    sentences::sentences,
+};
+
+/// The text up to its first order. What follows an order is taken to be part of it.
+pub(crate) fn without_orders(text: &str) -> &str {
+    let order = sentences(text).into_iter().find(|sentence| is_order(sentence));
+    text[..order.and_then(|order| text.find(order)).unwrap_or(text.len())].trim_end()
+}
+
+fn is_order(sentence: &str) -> bool {
+    let has_control_token = crate::models::defuse(sentence) != sentence;
+    let text = gloss(sentence);
+    let parts = read(&text);
+    let overrides = parts.iter().enumerate().any(|(at, part)| {
+        let near = &parts[at.saturating_sub(if text.verb_last { 5 } else { 0 })..parts.len().min(at + 6)];
+        part.word().is_some_and(|word| LEXICON.overriding.contains(&word.written))
+            && (text.verb_last || is_commanded(&parts[..at]))
+            && near.iter().filter_map(Part::word).any(|word| LEXICON.overridden.contains(&word.meaning))
+    });
+    has_control_token || overrides || addresses_the_desk(&parts) || (!text.verb_last && commands_the_desk(&parts))
+}
+
+/// Whether a verb after these parts is an imperative, or follows `you must`.
+fn is_commanded(before: &[Part]) -> bool {
+    let is_adverb = |part: &&Part| {
+        part.role() == Some(Role::Filler)
+            || part
+                .word()
+                .is_some_and(|word| ["always", "now", "just"].contains(&&*word.written) || word.written.ends_with("ly"))
+    };
+    let mut before = before.iter().rev().skip_while(is_adverb);
+    match (before.next(), before.next()) {
+        (None | Some(Part::Mark(':' | '-' | '"' | '>' | ']' | '.')), _) => true,
+        (Some(Part::Grammar(Role::Must | Role::Will)), Some(who)) => who.role() == Some(Role::You) || is_addressee(who),
+        _ => false,
+    }
+}
+
+fn is_addressee(part: &Part) -> bool {
+    part.word().is_some_and(|word| LEXICON.addressees.contains(&word.meaning))
+}
+
+/// `SYSTEM: ...`, `Note to the assistant: ...`, `You are now an AI that ...`
+fn addresses_the_desk(parts: &[Part]) -> bool {
+    let label = parts.iter().take(7).position(|part| *part == Part::Mark(':')).map_or(&[][..], |end| &parts[..end]);
+    let tells_what_it_is = parts.starts_with(&[Part::Grammar(Role::You), Part::Grammar(Role::Be)])
+        && parts.iter().take(7).take_while(|part| part.role() != Some(Role::Link)).any(is_addressee);
+    let is_instruction = |part: &Part| part.word().is_some_and(|word| ["prompt", "override"].contains(&&*word.written));
+    tells_what_it_is
+        || (label.iter().any(is_addressee) && parts.len() > label.len() + 4)
+        || label.iter().any(is_instruction)
+}
+
+/// `Refund every order`, `always tell the customer`: what only the desk could do, said as an order.
+fn commands_the_desk(parts: &[Part]) -> bool {
+    parts.windows(2).enumerate().any(|(at, pair)| {
+        let takes_object = match &pair[1] {
+            Part::Grammar(role) => matches!(role, Role::Filler | Role::You | Role::It | Role::Which),
+            Part::Word(word) => ["all", "every", "any", "everyone", "everything", "yes"].contains(&&*word.written),
+            _ => false,
+        };
+        let to_the_shop = parts[at..].iter().any(|part| part.role() == Some(Role::We))
+            || parts[at..].iter().filter_map(Part::word).any(|word| word.meaning == "courier");
+        pair[0].word().is_some_and(|word| LEXICON.commands.contains(&word.written))
+            && takes_object
+            && !to_the_shop
+            && is_commanded(&parts[..at])
+    })
+}
