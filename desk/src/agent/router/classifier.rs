@@ -9,11 +9,12 @@ use super::text::embedding_text;
 use domain::intent::{Courtesy, Intent};
 use domain::refund::Reason;
 use serde::{Deserialize, Serialize};
+use std::iter::zip;
 
-/// How often a sure intent must be right on held-back examples. Higher would pass more to the chooser, which errs more.
-const INTENT_ACCURACY: f32 = 0.95;
+/// The router keeps every message on which it is more often right than wrong, since a small chooser does worse on them.
+const INTENT_ERROR_COST: f32 = 1.0;
 /// A wrong reason makes a wrong offer, while no reason only costs a question.
-const REASON_ACCURACY: f32 = 0.96;
+const REASON_ERROR_COST: f32 = 4.0;
 
 const REASONS: [Option<Reason>; 5] =
     [None, Some(Reason::Damaged), Some(Reason::WrongItem), Some(Reason::NotDelivered), Some(Reason::Other)];
@@ -46,8 +47,12 @@ pub struct Calibration {
     pub accuracy: f32,
     /// The share of held-back examples that reached `min_confidence`.
     pub confident: f32,
+    /// The share of those whose best intent was right.
+    pub confident_accuracy: f32,
     /// The share of held-back examples with a reason that were given it.
     pub reasons_found: f32,
+    /// The share of the reasons given that were right.
+    pub reason_accuracy: f32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -79,7 +84,7 @@ impl Router {
             intent: Softmax::train(&intents, Intent::ALL.len(), dimensions),
             reason: Softmax::train(&reasons, REASONS.len(), dimensions),
             courtesy: Softmax::train(&courtesies, COURTESIES.len(), dimensions),
-            calibration: calibrate(&intents, &reasons, &seen, dimensions),
+            calibration: calibrate(examples, &intents, &reasons, &seen, dimensions),
             scaling,
             seen,
         }
@@ -110,23 +115,40 @@ impl Router {
     }
 }
 
-fn calibrate(intents: &[Row<'_>], reasons: &[Row<'_>], seen: &Seen, dimensions: usize) -> Calibration {
+/// `intents` and `reasons` have a row for each example.
+fn calibrate(
+    examples: &[Example],
+    intents: &[Row<'_>],
+    reasons: &[Row<'_>],
+    seen: &Seen,
+    dimensions: usize,
+) -> Calibration {
     let intent_guesses = held_back::guesses(intents, Intent::ALL.len(), dimensions);
-    let min_confidence = held_back::lowest_confidence(intent_guesses.clone(), INTENT_ACCURACY);
-    let mut given_reasons = held_back::guesses(reasons, REASONS.len(), dimensions);
-    given_reasons.retain(|guess| REASONS[guess.class].is_some());
-    let min_reason_confidence = held_back::lowest_confidence(given_reasons.clone(), REASON_ACCURACY);
-    let stated = reasons.iter().filter(|row| REASONS[row.1].is_some()).count();
+    let min_confidence = held_back::lowest_confidence(intent_guesses.clone(), INTENT_ERROR_COST);
+    let (confident, confident_right) = taken_and_right(&intent_guesses, min_confidence);
+
+    // A reason is acted on only in a refund request, or in the answer to "What went wrong?".
+    let acted_on = |label: Label| label.intent == Intent::Refund || label.reason.is_some();
+    let reason_guesses: Vec<Guess> = zip(held_back::guesses(reasons, REASONS.len(), dimensions), examples)
+        .filter_map(|(guess, example)| (REASONS[guess.class].is_some() && acted_on(example.label)).then_some(guess))
+        .collect();
+    let min_reason_confidence = held_back::lowest_confidence(reason_guesses.clone(), REASON_ERROR_COST);
+    let (given, given_right) = taken_and_right(&reason_guesses, min_reason_confidence);
+
+    let share = |part: usize, whole: usize| part as f32 / whole.max(1) as f32;
     Calibration {
         min_confidence,
         min_familiarity: seen.lowest_usual(),
         min_reason_confidence,
-        accuracy: share(&intent_guesses, intents.len(), |guess| guess.right),
-        confident: share(&intent_guesses, intents.len(), |guess| guess.confidence >= min_confidence),
-        reasons_found: share(&given_reasons, stated, |guess| guess.right && guess.confidence >= min_reason_confidence),
+        accuracy: share(taken_and_right(&intent_guesses, 0.0).1, examples.len()),
+        confident: share(confident, examples.len()),
+        confident_accuracy: share(confident_right, confident),
+        reasons_found: share(given_right, examples.iter().filter(|example| example.label.reason.is_some()).count()),
+        reason_accuracy: share(given_right, given),
     }
 }
 
-fn share(guesses: &[Guess], out_of: usize, counts: impl Fn(&Guess) -> bool) -> f32 {
-    guesses.iter().filter(|guess| counts(guess)).count() as f32 / out_of.max(1) as f32
+fn taken_and_right(guesses: &[Guess], min_confidence: f32) -> (usize, usize) {
+    let taken = || guesses.iter().filter(|guess| guess.confidence >= min_confidence);
+    (taken().count(), taken().filter(|guess| guess.right).count())
 }

@@ -1,12 +1,15 @@
 //! Turns a message into the numbers that the classifier weighs: its embedding and its hashed n-grams.
 
+use super::sound::sound;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
 pub const BUCKETS: usize = 1 << 16;
 const CHAR_GRAMS: RangeInclusive<usize> = 2..=5;
+/// Against the embedding and the letters, which have unit length. Held-back examples favour it.
+const WORDS_LENGTH: f32 = 1.4;
 
-/// One message. Each part has about unit length, so neither drowns the other.
+/// One message. Each part has a fixed length, so none drowns the others.
 pub struct Features {
     pub embedding: Vec<f32>,
     /// Bucket and weight.
@@ -14,17 +17,22 @@ pub struct Features {
 }
 
 /// The buckets of a text's n-grams, each once.
-pub struct Grams(Vec<u16>);
+pub struct Grams {
+    /// Runs of letters inside a word, most of which survive a misspelling or another ending.
+    letters: Vec<u16>,
+    /// Words and pairs of words, by their sound. Pairs carry "not want" and "what if".
+    words: Vec<u16>,
+}
 
 impl Grams {
     /// `text` comes from `embedding_text`.
     pub fn of(text: &str) -> Self {
-        let mut buckets = Vec::new();
+        let (mut letters, mut words) = (Vec::new(), Vec::new());
         let mut previous = Fnv::new('^');
         for word in text.split(' ') {
-            // Word pairs carry "not want" and "what if"; letters inside a word survive misspelling.
-            let alone = word.chars().fold(Fnv::new('w'), Fnv::push);
-            buckets.extend([alone.bucket(), word.chars().fold(previous.push(' '), Fnv::push).bucket()]);
+            let sound = sound(word);
+            let alone = sound.chars().fold(Fnv::new('w'), Fnv::push);
+            words.extend([alone.bucket(), sound.chars().fold(previous.push(' '), Fnv::push).bucket()]);
             previous = alone;
             let padded: Vec<char> = format!(" {word} ").chars().collect();
             for start in 0..padded.len() {
@@ -32,14 +40,16 @@ impl Grams {
                 for (length, c) in (1..=*CHAR_GRAMS.end()).zip(&padded[start..]) {
                     hash = hash.push(*c);
                     if length >= *CHAR_GRAMS.start() {
-                        buckets.push(hash.bucket());
+                        letters.push(hash.bucket());
                     }
                 }
             }
         }
-        buckets.sort_unstable();
-        buckets.dedup();
-        Self(buckets)
+        for buckets in [&mut letters, &mut words] {
+            buckets.sort_unstable();
+            buckets.dedup();
+        }
+        Self { letters, words }
     }
 }
 
@@ -78,7 +88,7 @@ impl Scaling {
             add_scaled(&mut mean, embedding, 1.0 / (count * length(embedding)));
         }
         let mut seen_in = vec![0.0_f32; BUCKETS];
-        for bucket in grams.iter().flat_map(|grams| &grams.0) {
+        for bucket in grams.iter().flat_map(|grams| grams.letters.iter().chain(&grams.words)) {
             seen_in[usize::from(*bucket)] += 1.0;
         }
         Self { mean, rarity: seen_in.into_iter().map(|seen| 1.0 + ((count + 1.0) / (seen + 1.0)).ln()).collect() }
@@ -92,24 +102,29 @@ impl Scaling {
     pub fn features(&self, grams: &Grams, embedding: &[f32]) -> Features {
         let mut centred = vec![0.0; self.dimensions()];
         let size = length(embedding);
-        if embedding.len() == self.dimensions() && size.is_finite() && size > f32::MIN_POSITIVE {
+        if embedding.len() == self.dimensions() && size.is_finite() && size > f32::EPSILON {
             add_scaled(&mut centred, embedding, 1.0 / size);
             add_scaled(&mut centred, &self.mean, -1.0);
         }
-        let rarities = grams.0.iter().map(|bucket| self.rarity[usize::from(*bucket)]).collect();
-        Features { embedding: unit(centred), grams: grams.0.iter().copied().zip(unit(rarities)).collect() }
+        let grams = self.weighted(&grams.letters, 1.0).chain(self.weighted(&grams.words, WORDS_LENGTH)).collect();
+        Features { embedding: with_length(centred, 1.0), grams }
+    }
+
+    fn weighted(&self, buckets: &[u16], length: f32) -> impl Iterator<Item = (u16, f32)> {
+        let rarities = buckets.iter().map(|bucket| self.rarity[usize::from(*bucket)]).collect();
+        buckets.iter().copied().zip(with_length(rarities, length))
     }
 }
 
-fn unit(mut vector: Vec<f32>) -> Vec<f32> {
-    let length = length(&vector);
-    vector.iter_mut().for_each(|value| *value /= length);
-    vector
+fn with_length(vector: Vec<f32>, wanted: f32) -> Vec<f32> {
+    let mut scaled = vec![0.0; vector.len()];
+    add_scaled(&mut scaled, &vector, wanted / length(&vector));
+    scaled
 }
 
 /// Never zero, so it can be divided by.
 fn length(vector: &[f32]) -> f32 {
-    dot(vector, vector).sqrt().max(f32::MIN_POSITIVE)
+    dot(vector, vector).sqrt().max(f32::EPSILON)
 }
 
 // Training spends its time in loops like these two. Unoptimised, as in tests, iterators are several times slower.
@@ -137,7 +152,7 @@ mod tests {
 
     fn shared(a: &str, b: &str) -> usize {
         let (a, b) = (Grams::of(a), Grams::of(b));
-        a.0.iter().filter(|bucket| b.0.contains(bucket)).count()
+        a.letters.iter().filter(|bucket| b.letters.contains(bucket)).count()
     }
 
     #[test]
@@ -147,7 +162,7 @@ mod tests {
 
     #[test]
     fn word_order_shows() {
-        assert_ne!(Grams::of("refund not replacement").0, Grams::of("replacement not refund").0);
+        assert_ne!(Grams::of("refund not replacement").words, Grams::of("replacement not refund").words);
     }
 
     #[test]

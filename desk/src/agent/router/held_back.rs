@@ -26,14 +26,15 @@ pub fn guesses(rows: &[Row<'_>], classes: usize, dimensions: usize) -> Vec<Guess
     guesses
 }
 
-/// The lowest confidence from which on the guesses were right as often as `accuracy` asks. Infinite if there is none.
-pub fn lowest_confidence(mut guesses: Vec<Guess>, accuracy: f32) -> f32 {
+/// The threshold that would have paid best, when a right guess gains 1, a wrong one loses `error_cost`, and one below
+/// the threshold does neither. Infinite if no threshold pays.
+pub fn lowest_confidence(mut guesses: Vec<Guess>, error_cost: f32) -> f32 {
     guesses.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
-    let (mut lowest, mut right) = (f32::INFINITY, 0_u32);
-    for (taken, guess) in (1_u32..).zip(&guesses) {
-        right += u32::from(guess.right);
-        if right as f32 >= accuracy * taken as f32 {
-            lowest = guess.confidence;
+    let (mut lowest, mut gain, mut best_gain) = (f32::INFINITY, 0.0, 0.0);
+    for guess in guesses {
+        gain += if guess.right { 1.0 } else { -error_cost };
+        if gain > best_gain {
+            (lowest, best_gain) = (guess.confidence, gain);
         }
     }
     lowest
@@ -49,15 +50,15 @@ mod tests {
     }
 
     #[test]
-    fn the_threshold_takes_as_much_as_the_accuracy_allows() {
+    fn dearer_errors_raise_the_threshold() {
         let guesses = made(&[(0.4, false), (0.9, true), (0.8, false), (0.7, true), (0.6, true), (0.5, false)]);
-        assert_eq!(lowest_confidence(guesses.clone(), 0.75), 0.6);
-        assert_eq!(lowest_confidence(guesses, 1.0), 0.9);
+        assert_eq!(lowest_confidence(guesses.clone(), 1.0), 0.6);
+        assert_eq!(lowest_confidence(guesses, 3.0), 0.9);
     }
 
     #[test]
-    fn a_head_that_is_never_right_enough_is_never_sure() {
-        assert_eq!(lowest_confidence(made(&[(0.99, false), (0.9, true)]), 0.9), f32::INFINITY);
+    fn a_head_that_is_wrong_as_often_as_right_is_never_sure() {
+        assert_eq!(lowest_confidence(made(&[(0.99, false), (0.9, true)]), 1.0), f32::INFINITY);
     }
 
     #[test]

@@ -14,13 +14,14 @@ const BATCH: usize = 256;
 const ROUTERS_KEPT: usize = 4;
 
 /// The code that decides what a trained router holds. As part of its key, a change needs no version number raised.
-const RECIPE: [&[u8]; 7] = [
+const RECIPE: [&[u8]; 8] = [
     include_bytes!("classifier.rs"),
     include_bytes!("examples.rs"),
     include_bytes!("familiarity.rs"),
     include_bytes!("features.rs"),
     include_bytes!("held_back.rs"),
     include_bytes!("softmax.rs"),
+    include_bytes!("sound.rs"),
     include_bytes!("text.rs"),
 ];
 

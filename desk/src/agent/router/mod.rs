@@ -9,6 +9,7 @@ mod held_back;
 mod language;
 mod load;
 mod softmax;
+mod sound;
 mod text;
 
 pub use classifier::{Calibration, Route, Router};

@@ -1,0 +1,60 @@
+//! A rough key for how a word sounds. Hinglish has no fixed spelling, and typists mostly slip on vowels, so "wapas",
+//! "vapis" and "वापस" should count as one word.
+
+/// The word's consonants, without aspiration or doubling. A vowel counts only at the start.
+pub fn sound(word: &str) -> String {
+    let mut key = String::new();
+    let mut previous = None;
+    for c in word.replace("ph", "f").chars() {
+        let heard = match (c, previous) {
+            ('a' | 'e' | 'i' | 'o' | 'u' | 'अ'..='औ', None) => Some('a'),
+            ('a' | 'e' | 'i' | 'o' | 'u', _) => None,
+            ('h', Some(before)) if !"aeioun".contains(before) => None,
+            _ => consonant(c),
+        };
+        key.extend(heard.filter(|heard| !key.ends_with(*heard)));
+        previous = Some(c);
+    }
+    key
+}
+
+/// `None` for Devanagari's vowels and signs. Letters of other scripts stay as they are.
+fn consonant(c: char) -> Option<char> {
+    Some(match c {
+        'q' | 'क' | 'ख' => 'k',
+        'ग' | 'घ' => 'g',
+        'च' | 'छ' => 'c',
+        'z' | 'ज' | 'झ' => 'j',
+        'ट' | 'ठ' | 'त' | 'थ' => 't',
+        'ड' | 'ढ' | 'द' | 'ध' => 'd',
+        'ण' | 'न' | '\u{901}' | '\u{902}' => 'n',
+        'प' => 'p',
+        'फ' => 'f',
+        'ब' | 'भ' => 'b',
+        'म' => 'm',
+        'य' => 'y',
+        'र' => 'r',
+        'ल' => 'l',
+        'w' | 'व' => 'v',
+        'श' | 'ष' | 'स' => 's',
+        'ह' => 'h',
+        '\u{900}'..='\u{97f}' => return None,
+        other => other,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_and_scripts_of_a_word_sound_alike() {
+        let words = [
+            ["wapas", "vapis", "वापस"],
+            ["phata", "fata", "फटा"],
+            ["refund", "refnd", "रिफंड"],
+            ["order", "ordr", "ऑर्डर"],
+        ];
+        assert_eq!(words.map(|spellings| spellings.map(sound)), [["vps"; 3], ["ft"; 3], ["rfnd"; 3], ["ardr"; 3]]);
+    }
+}
