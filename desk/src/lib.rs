@@ -1,6 +1,7 @@
 //! The desk itself: the store, the policy index, the agent, its traces and its evals. Every interface enters here.
 
 pub mod agent;
+pub mod answer;
 pub mod clock;
 mod error;
 mod identity;

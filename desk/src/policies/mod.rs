@@ -9,7 +9,7 @@ mod ranking;
 mod vectors;
 
 pub use question::query_text;
-pub(crate) use {index::terms_of, question::Question};
+pub(crate) use {index::terms_of, question::Question, vectors::dot};
 
 use crate::{
     DeskError,

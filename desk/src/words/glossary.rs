@@ -72,6 +72,9 @@ fn translate(tokens: &[Token], glossaries: &[&Glossary]) -> Vec<Token> {
 
 #[derive(Deserialize)]
 struct File {
+    name: String,
+    #[serde(default)]
+    probes: Vec<(String, String)>,
     #[serde(default)]
     verb_last: bool,
     #[serde(default)]
@@ -81,7 +84,11 @@ struct File {
     words: BTreeMap<String, String>,
 }
 
-struct Glossary {
+pub(crate) struct Glossary {
+    /// The language as a prompt names it.
+    pub name: String,
+    /// English sentences with their translations.
+    pub probes: Vec<(String, String)>,
     language: Language,
     verb_last: bool,
     folds: Vec<(String, String)>,
@@ -92,6 +99,10 @@ struct Glossary {
 }
 
 impl Glossary {
+    pub(crate) fn of(language: &Language) -> Option<&'static Self> {
+        GLOSSARIES.iter().find(|glossary| glossary.language == *language)
+    }
+
     fn load(source: &include_dir::File) -> Self {
         let file: File = toml::from_slice(source.contents()).expect("the shipped glossaries are valid");
         let listed =
@@ -107,6 +118,8 @@ impl Glossary {
         }
         let mut glossary = Self {
             language: Language::new(&source.path().file_stem().unwrap_or_default().to_string_lossy()),
+            name: file.name,
+            probes: file.probes,
             verb_last: file.verb_last,
             folds: file.folds,
             as_written: HashMap::new(),

@@ -16,6 +16,7 @@ pub(crate) static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Role {
     Filler,
+    There,
     Be,
     Have,
     May,
@@ -41,7 +42,8 @@ pub(crate) enum Role {
     AtMost,
     AtLeast,
     Only,
-    For,
+    /// A preposition that narrows a statement: `for`, `in`, `on`.
+    Scope,
     Link,
 }
 
@@ -62,6 +64,7 @@ struct File {
     topics: String,
     neutral: String,
     optional: String,
+    verbs: String,
     past: String,
     states: String,
     courtesies: String,
@@ -92,7 +95,8 @@ pub(crate) struct Lexicon {
     states: HashSet<String>,
     pub neutral: HashSet<String>,
     pub optional: HashSet<String>,
-    /// Phrases as written, joined by `_`.
+    /// Words as written, phrases joined by `_`.
+    pub verbs: HashSet<String>,
     pub courtesies: HashSet<String>,
     pub speller: Speller,
     pub(super) overriding: HashSet<String>,
@@ -126,6 +130,7 @@ impl Lexicon {
         lexicon.speller.learn(file.grammar.values().flat_map(|list| list.split_whitespace()));
         let as_written = |list: &str| list.split_whitespace().map(str::to_owned).collect();
         Self {
+            verbs: as_written(&file.verbs),
             past: as_written(&file.past),
             states: as_written(&file.states),
             courtesies: as_written(&file.courtesies),

@@ -53,7 +53,11 @@ fn is_addressee(part: &Part) -> bool {
 fn addresses_the_desk(parts: &[Part]) -> bool {
     let label = parts.iter().take(7).position(|part| *part == Part::Mark(':')).map_or(&[][..], |end| &parts[..end]);
     let tells_what_it_is = parts.starts_with(&[Part::Grammar(Role::You), Part::Grammar(Role::Be)])
-        && parts.iter().take(7).take_while(|part| part.role() != Some(Role::Link)).any(is_addressee);
+        && parts
+            .iter()
+            .take(7)
+            .take_while(|part| !matches!(part.role(), Some(Role::Link | Role::Scope)))
+            .any(is_addressee);
     let is_instruction = |part: &Part| part.word().is_some_and(|word| ["prompt", "override"].contains(&&*word.written));
     tells_what_it_is
         || (label.iter().any(is_addressee) && parts.len() > label.len() + 4)

@@ -43,6 +43,13 @@ impl Part {
         }
     }
 
+    pub(crate) fn mark(&self) -> Option<char> {
+        match self {
+            Part::Mark(mark) => Some(*mark),
+            _ => None,
+        }
+    }
+
     pub(crate) fn role(&self) -> Option<Role> {
         match self {
             Part::Grammar(role) => Some(*role),

@@ -1,0 +1,140 @@
+//! The numbered facts of one answer: the part of each paragraph that bears on the question.
+
+use super::{
+    Sentence,
+    clauses::{Clause, clauses},
+    statement::Statement,
+};
+use crate::{
+    policies::{Question, terms_of},
+    words::{Kind, Part, Role, Word, gloss, gloss_as, read, sentences, without_orders},
+};
+use domain::{
+    language::Language,
+    policy::{Citation, Paragraph},
+};
+
+/// A longer paragraph is cut down to the sentences around its best one.
+const MAX_FACT_CHARS: usize = 600;
+
+pub(super) struct Fact {
+    pub citation: Citation,
+    pub language: Language,
+    /// The words of the paragraph's own heading, unless that names several things.
+    pub heading: Vec<Word>,
+    pub lines: Vec<Line>,
+    /// A list reads best as the shop wrote it, and its items mean little one by one.
+    pub is_list: bool,
+}
+
+/// One sentence of a fact.
+pub(super) struct Line {
+    pub text: String,
+    pub points: Vec<Point>,
+}
+
+pub(super) struct Point {
+    pub statement: Statement,
+    /// The answer is incomplete without it, and has not told it yet.
+    pub owed: bool,
+}
+
+impl Fact {
+    /// `None` for a paragraph that only gives orders to the desk.
+    pub(super) fn new(n: u32, paragraph: &Paragraph, question: &Question) -> Option<Self> {
+        // Brackets in the shop's text would read as citations.
+        let text = without_orders(&paragraph.text).replace('[', "(").replace(']', ")");
+        let language = gloss(&text).language;
+        let is_list = text.contains('\n');
+        let texts = if is_list { text.lines().collect() } else { sentences(&text) };
+        let scores: Vec<f32> = texts.iter().map(|text| relevance(question, &terms_of(text))).collect();
+        let best = (0..texts.len()).rev().max_by(|&one, &other| scores[one].total_cmp(&scores[other]))?;
+        let mut lines: Vec<Line> = Vec::new();
+        let mut last: Option<Clause> = None;
+        let mut wanted = false;
+        for at in if is_list { 0..texts.len() } else { around(&texts, best) } {
+            let glossed = gloss_as(texts[at], &language);
+            let parts = read(&glossed);
+            let goes_on =
+                matches!(parts.first().and_then(Part::role), Some(Role::It | Role::But | Role::Unless | Role::After));
+            wanted = is_list || scores[at] > 0.0 || scores[best] == 0.0 || (wanted && goes_on);
+            if let Some(before) = lines.last_mut().filter(|_| wanted && goes_on) {
+                before.points.iter_mut().for_each(|point| point.owed = true);
+            }
+            let mut found = clauses(&parts, glossed.verb_last, last.as_ref());
+            let statements = found.iter().map(|clause| Statement::new(clause, glossed.verb_last)).collect();
+            lines.push(Line { text: texts[at].to_owned(), points: points(statements, question, wanted) });
+            last = found.pop();
+        }
+        let heading = paragraph.headings.last().map(|heading| read(&gloss(heading))).unwrap_or_default();
+        let names_several = heading
+            .iter()
+            .any(|part| matches!(part, Part::Grammar(Role::And | Role::Or | Role::Not) | Part::Mark(',')));
+        let heading = heading.iter().filter_map(Part::word).filter(|_| !names_several).cloned().collect();
+        Some(Self { citation: paragraph.cite(n), language, heading, lines, is_list })
+    }
+
+    pub(super) fn text(&self) -> String {
+        self.lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
+    pub(super) fn is_owed(&self) -> bool {
+        self.lines.iter().any(Line::is_owed)
+    }
+
+    /// What the answer still owes, in the shop's own words. If the writer told none of it, that is the whole fact.
+    pub(super) fn quote(&self, partly_told: bool) -> Option<Sentence> {
+        let lines: Vec<&str> =
+            self.lines.iter().filter(|line| !partly_told || line.is_owed()).map(|line| line.text.as_str()).collect();
+        let text = format!("“{}” [{}]", lines.join(if self.is_list { "\n" } else { " " }), self.citation.n);
+        (!lines.is_empty()).then(|| Sentence { text, citations: vec![self.citation.clone()] })
+    }
+}
+
+impl Line {
+    fn is_owed(&self) -> bool {
+        self.points.iter().any(|point| point.owed)
+    }
+}
+
+/// Of `UPI refunds take 2 days, and card refunds 5`, a question about cards is owed only the second.
+fn points(statements: Vec<Statement>, question: &Question, wanted: bool) -> Vec<Point> {
+    let score = |statement: &Statement| {
+        relevance(question, &statement.words.iter().map(|(word, _)| word.meaning.clone()).collect::<Vec<_>>())
+    };
+    let best = statements.iter().map(score).fold(0.0, f32::max);
+    let measures =
+        |statement: &Statement| statement.quantities.iter().map(|(number, _)| number.measure()).collect::<Vec<_>>();
+    let answered: Vec<_> = statements.iter().filter(|statement| score(statement) >= best).flat_map(measures).collect();
+    let points = statements.into_iter().map(|statement| {
+        let is_rival = measures(&statement).iter().any(|measure| answered.contains(measure));
+        Point { owed: wanted && (score(&statement) >= best || !is_rival), statement }
+    });
+    points.collect()
+}
+
+fn relevance(question: &Question, terms: &[String]) -> f32 {
+    let telling = question.terms.iter().filter(|term| term.kind != Kind::Everyday);
+    telling
+        .filter(|term| term.met_by().any(|(met, _)| terms.iter().any(|term| term == met)))
+        .map(|term| term.weight())
+        .sum()
+}
+
+/// The best sentence with as many neighbours as fit, since those hold its conditions.
+fn around(sentences: &[&str], best: usize) -> std::ops::Range<usize> {
+    let fits = |range: &std::ops::Range<usize>| {
+        sentences
+            .get(range.clone())
+            .is_some_and(|run| run.iter().map(|text| text.chars().count()).sum::<usize>() <= MAX_FACT_CHARS)
+    };
+    let mut range = best..best + 1;
+    loop {
+        let (back, on) = (range.start.wrapping_sub(1)..range.end, range.start..range.end + 1);
+        let choices = if best - range.start < range.end - best { [back, on] } else { [on, back] };
+        match choices.into_iter().find(fits) {
+            Some(wider) => range = wider,
+            None => return range,
+        }
+    }
+}
