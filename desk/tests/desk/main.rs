@@ -1,4 +1,5 @@
 //! The desk's integration tests, in one crate so that they link once.
 
+mod router;
 mod stand_in;
 mod wire;

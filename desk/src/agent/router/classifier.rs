@@ -5,7 +5,6 @@ use super::familiarity::Seen;
 use super::features::{Features, Grams, Scaling};
 use super::held_back::{self, Guess};
 use super::softmax::{Row, Softmax};
-use super::text::embedding_text;
 use domain::intent::{Courtesy, Intent};
 use domain::refund::Reason;
 use serde::{Deserialize, Serialize};
@@ -27,7 +26,7 @@ pub struct Route {
     /// Confident, and near an example: the desk may act without the chooser.
     pub sure: bool,
     pub confidence: f32,
-    /// The cosine to the nearest example.
+    /// The cosine to the nearest example, lowered by letters that no example has.
     pub familiarity: f32,
     /// Every intent with its probability, best first.
     pub ranked: Vec<(Intent, f32)>,
@@ -67,9 +66,9 @@ pub struct Router {
 
 impl Router {
     /// Takes seconds, and gives the same router for the same input. `embeddings` are of one size, one for each example.
-    pub fn train(examples: &[Example], embeddings: &[Vec<f32>]) -> Self {
+    pub fn train(examples: &[Example], embeddings: &[&[f32]]) -> Self {
         assert_eq!(examples.len(), embeddings.len(), "every example has an embedding");
-        let grams: Vec<Grams> = examples.iter().map(|example| Grams::of(&embedding_text(&example.text))).collect();
+        let grams: Vec<Grams> = examples.iter().map(|example| Grams::of(&example.text)).collect();
         let scaling = Scaling::fit(&grams, embeddings);
         let dimensions = scaling.dimensions();
         let features: Vec<Features> = grams.iter().zip(embeddings).map(|(g, e)| scaling.features(g, e)).collect();
@@ -79,7 +78,8 @@ impl Router {
         let intents = rows(|label| Intent::ALL.iter().position(|intent| *intent == label.intent));
         let reasons = rows(|label| REASONS.iter().position(|reason| *reason == label.reason));
         let courtesies = rows(|label| COURTESIES.iter().position(|courtesy| Some(*courtesy) == label.courtesy));
-        let seen = Seen::new(features.iter().map(|features| features.embedding.as_slice()));
+        let seen =
+            Seen::new(zip(examples, &features).map(|(example, f)| (example.text.as_str(), f.embedding.as_slice())));
         Self {
             intent: Softmax::train(&intents, Intent::ALL.len(), dimensions),
             reason: Softmax::train(&reasons, REASONS.len(), dimensions),
@@ -92,12 +92,12 @@ impl Router {
 
     /// `embedding` is that of `EmbedInput::Classify(&embedding_text(text))`.
     pub fn route(&self, text: &str, embedding: &[f32]) -> Route {
-        let features = self.scaling.features(&Grams::of(&embedding_text(text)), embedding);
+        let features = self.scaling.features(&Grams::of(text), embedding);
         let mut ranked: Vec<(Intent, f32)> =
             Intent::ALL.into_iter().zip(self.intent.probabilities(&features)).collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         let (intent, confidence) = ranked[0];
-        let familiarity = self.seen.familiarity(&features.embedding);
+        let familiarity = self.seen.familiarity(text, &features.embedding);
         let (reason, reason_confidence) = self.reason.best(&features);
         Route {
             intent,

@@ -56,7 +56,8 @@ fn files() -> impl Iterator<Item = &'static File<'static>> {
 fn read(file: &File<'_>) -> Option<Vec<Example>> {
     let language = Language::new(file.path().parent()?.to_str()?);
     let label = Label::parse(file.path().file_stem()?.to_str()?)?;
-    let lines = file.contents_utf8()?.trim_start_matches('\u{feff}').lines().map(str::trim);
+    let (contents, ..) = encoding_rs::UTF_8.decode(file.contents());
+    let lines = contents.lines().map(str::trim);
     let messages = lines.filter(|line| !line.is_empty() && !line.starts_with("//"));
     Some(messages.map(|text| Example { text: text.to_owned(), language: language.clone(), label }).collect())
 }

@@ -1,42 +1,48 @@
 //! Turns a message into the numbers that the classifier weighs: its embedding and its hashed n-grams.
 
+use super::scope::{self, Word};
 use super::sound::sound;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
 pub const BUCKETS: usize = 1 << 16;
 const CHAR_GRAMS: RangeInclusive<usize> = 2..=5;
-/// Against the embedding and the letters, which have unit length. Held-back examples favour it.
+/// Against the embedding and the other n-grams, which have unit length. Held-back examples favour it.
 const WORDS_LENGTH: f32 = 1.4;
 
 /// One message. Each part has a fixed length, so none drowns the others.
 pub struct Features {
     pub embedding: Vec<f32>,
     /// Bucket and weight.
-    pub grams: Vec<(u16, f32)>,
+    pub grams: Box<[(u16, f32)]>,
 }
 
 /// The buckets of a text's n-grams, each once.
 pub struct Grams {
     /// Runs of letters inside a word, most of which survive a misspelling or another ending.
     letters: Vec<u16>,
-    /// Words and pairs of words, by their sound. Pairs carry "not want" and "what if".
+    /// Words and pairs of words, by their sound. Pairs carry "money back" and "what if".
     words: Vec<u16>,
+    /// The negated and supposed words once more, so that they weigh as much in a long message as in a short one.
+    marked: Vec<u16>,
 }
 
 impl Grams {
-    /// `text` comes from `embedding_text`.
     pub fn of(text: &str) -> Self {
-        let (mut letters, mut words) = (Vec::new(), Vec::new());
+        let (mut letters, mut words, mut marked) = (Vec::new(), Vec::new(), Vec::new());
         let mut previous = Fnv::new('^');
-        for word in text.split(' ') {
-            let sound = sound(word);
-            let alone = sound.chars().fold(Fnv::new('w'), Fnv::push);
-            words.extend([alone.bucket(), sound.chars().fold(previous.push(' '), Fnv::push).bucket()]);
+        for Word { text: word, negated, supposed } in scope::words(text) {
+            let mark = if negated { '-' } else { '+' };
+            let heard = sound(&word);
+            let hash_after = |start: Fnv| heard.chars().fold(start.push(mark), Fnv::push);
+            let alone = hash_after(Fnv::new('w'));
+            words.extend([alone.bucket(), hash_after(previous).bucket()]);
+            marked.extend(negated.then(|| hash_after(Fnv::new('n')).bucket()));
+            marked.extend(supposed.then(|| hash_after(Fnv::new('s')).bucket()));
             previous = alone;
             let padded: Vec<char> = format!(" {word} ").chars().collect();
             for start in 0..padded.len() {
-                let mut hash = Fnv::new('c');
+                let mut hash = Fnv::new(mark);
                 for (length, c) in (1..=*CHAR_GRAMS.end()).zip(&padded[start..]) {
                     hash = hash.push(*c);
                     if length >= *CHAR_GRAMS.start() {
@@ -45,11 +51,11 @@ impl Grams {
                 }
             }
         }
-        for buckets in [&mut letters, &mut words] {
+        for buckets in [&mut letters, &mut words, &mut marked] {
             buckets.sort_unstable();
             buckets.dedup();
         }
-        Self { letters, words }
+        Self { letters, words, marked }
     }
 }
 
@@ -81,14 +87,14 @@ pub struct Scaling {
 }
 
 impl Scaling {
-    pub fn fit(grams: &[Grams], embeddings: &[Vec<f32>]) -> Self {
+    pub fn fit(grams: &[Grams], embeddings: &[&[f32]]) -> Self {
         let count = embeddings.len() as f32;
-        let mut mean = vec![0.0; embeddings.first().map_or(0, Vec::len)];
+        let mut mean = vec![0.0; embeddings.first().map_or(0, |first| first.len())];
         for embedding in embeddings {
             add_scaled(&mut mean, embedding, 1.0 / (count * length(embedding)));
         }
         let mut seen_in = vec![0.0_f32; BUCKETS];
-        for bucket in grams.iter().flat_map(|grams| grams.letters.iter().chain(&grams.words)) {
+        for bucket in grams.iter().flat_map(|grams| grams.letters.iter().chain(&grams.words).chain(&grams.marked)) {
             seen_in[usize::from(*bucket)] += 1.0;
         }
         Self { mean, rarity: seen_in.into_iter().map(|seen| 1.0 + ((count + 1.0) / (seen + 1.0)).ln()).collect() }
@@ -106,7 +112,8 @@ impl Scaling {
             add_scaled(&mut centred, embedding, 1.0 / size);
             add_scaled(&mut centred, &self.mean, -1.0);
         }
-        let grams = self.weighted(&grams.letters, 1.0).chain(self.weighted(&grams.words, WORDS_LENGTH)).collect();
+        let parts = [(&grams.letters, 1.0), (&grams.words, WORDS_LENGTH), (&grams.marked, 1.0)];
+        let grams = parts.into_iter().flat_map(|(buckets, length)| self.weighted(buckets, length)).collect();
         Features { embedding: with_length(centred, 1.0), grams }
     }
 
@@ -167,7 +174,7 @@ mod tests {
 
     #[test]
     fn an_embedding_of_the_wrong_size_or_without_numbers_counts_as_none() {
-        let scaling = Scaling::fit(&[Grams::of("a"), Grams::of("b")], &[vec![1.0, 0.0], vec![0.0, 1.0]]);
+        let scaling = Scaling::fit(&[Grams::of("a"), Grams::of("b")], &[&[1.0, 0.0], &[0.0, 1.0]]);
         for embedding in [&[1.0][..], &[f32::NAN, 1.0], &[0.0, 0.0]] {
             assert_eq!(scaling.features(&Grams::of("a"), embedding).embedding, [0.0, 0.0]);
         }

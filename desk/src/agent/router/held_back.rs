@@ -64,7 +64,7 @@ mod tests {
     #[test]
     fn a_held_back_row_cannot_be_learnt_by_heart() {
         let unrelated: Vec<Features> =
-            (0..90).map(|bucket| Features { embedding: vec![], grams: vec![(bucket, 1.0)] }).collect();
+            (0..90).map(|bucket| Features { embedding: vec![], grams: [(bucket, 1.0)].into() }).collect();
         let rows: Vec<Row<'_>> = unrelated.iter().zip((0..3).cycle()).collect();
         assert!(guesses(&rows, 3, 0).iter().filter(|guess| guess.right).count() <= 45);
     }

@@ -46,12 +46,17 @@ impl Detector {
         let mut scores: Vec<(&Language, f64)> = self.0.keys().map(|language| (language, 0.0)).collect();
         let distinct: BTreeSet<&str> = words(&text).collect();
         for word in distinct.into_iter().filter(|word| self.0.values().any(|known| known.can_spell(word))) {
-            let seen: u32 = self.0.values().filter_map(|known| known.words.get(word)).sum();
-            // A word that was seldom seen may be a name or a misspelling, unless its very script tells.
-            let most = if english.can_spell(word) { 1.0 + f64::from(seen).ln_1p() } else { f64::INFINITY };
+            let listed = self.0.values().any(|known| known.count(word) > 0);
             let in_english = english.probability(word);
             for ((_, score), known) in scores.iter_mut().zip(self.0.values()) {
-                *score += (BORROWED + (1.0 - BORROWED) * known.probability(word) / in_english).ln().clamp(-most, most);
+                let evidence = (BORROWED + (1.0 - BORROWED) * known.probability(word) / in_english).ln();
+                // A word that was seldom seen may be a name or a misspelling, unless its very script tells.
+                *score += match known.count(word) {
+                    _ if !english.can_spell(word) => evidence,
+                    0 if listed => evidence.min(0.0),
+                    0 => evidence.clamp(-1.0, 1.0),
+                    count => evidence.min(1.0 + f64::from(count).ln_1p()),
+                };
             }
         }
         scores.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -92,12 +97,16 @@ impl Vocabulary {
         }
     }
 
+    fn count(&self, word: &str) -> u32 {
+        self.words.get(word).copied().unwrap_or(0)
+    }
+
     fn can_spell(&self, word: &str) -> bool {
         word.chars().any(|c| self.letters.contains_key(&[ANY, ANY, c]))
     }
 
     fn probability(&self, word: &str) -> f64 {
-        let listed = f64::from(self.words.get(word).copied().unwrap_or(0)) / f64::from(self.total.max(1));
+        let listed = f64::from(self.count(word)) / f64::from(self.total.max(1));
         let spelt: f64 = trigrams(word).into_iter().map(|trigram| self.letter_probability(trigram)).product();
         (1.0 - UNLISTED) * listed + UNLISTED * spelt
     }

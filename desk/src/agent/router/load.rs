@@ -1,7 +1,7 @@
 //! Gets the router for an embedder: from the cache, or else by embedding the examples and training.
 
 use super::cache::{Cache, fingerprint};
-use super::examples::{self, Example};
+use super::examples;
 use super::{Router, embedding_text};
 use crate::DeskError;
 use crate::models::{EmbedInput, Models, cache_dir};
@@ -14,19 +14,20 @@ const BATCH: usize = 256;
 const ROUTERS_KEPT: usize = 4;
 
 /// The code that decides what a trained router holds. As part of its key, a change needs no version number raised.
-const RECIPE: [&[u8]; 8] = [
+const RECIPE: [&[u8]; 9] = [
     include_bytes!("classifier.rs"),
     include_bytes!("examples.rs"),
     include_bytes!("familiarity.rs"),
     include_bytes!("features.rs"),
     include_bytes!("held_back.rs"),
+    include_bytes!("scope.rs"),
     include_bytes!("softmax.rs"),
     include_bytes!("sound.rs"),
     include_bytes!("text.rs"),
 ];
 
-/// Texts as they were embedded, and their vectors.
-type Batch = Vec<(String, Vec<f32>)>;
+/// By the text as it was embedded.
+type Vectors = HashMap<String, Vec<f32>>;
 
 impl Router {
     /// The router for the shipped examples. Only the first call for an embedder is slow.
@@ -46,8 +47,10 @@ impl Router {
             return Ok(router);
         }
         let examples = examples::shipped_examples();
-        let embeddings = embed(&examples, &cache, models).await?;
+        let texts: Vec<String> = examples.iter().map(|example| embedding_text(&example.text)).collect();
+        let vectors = embed(&texts, &cache, models).await?;
         let train = move |cache: &Cache| {
+            let embeddings: Vec<&[f32]> = texts.iter().map(|text| vectors[text].as_slice()).collect();
             let router = Self::train(&examples, &embeddings);
             cache.write(&router_name(), &router);
             cache.names("router").iter().skip(ROUTERS_KEPT).for_each(|old| cache.remove(old));
@@ -65,13 +68,12 @@ fn cached_router(cache: &Cache) -> Option<Router> {
     cache.read(&router_name())
 }
 
-fn cached_vectors(cache: &Cache) -> HashMap<String, Vec<f32>> {
-    cache.names("vectors").iter().filter_map(|name| cache.read::<Batch>(name)).flatten().collect()
+fn cached_vectors(cache: &Cache) -> Vectors {
+    cache.names("vectors").iter().filter_map(|name| cache.read::<Vectors>(name)).flatten().collect()
 }
 
-/// A vector for each example. The embedder is asked only for those that the cache lacks.
-async fn embed(examples: &[Example], cache: &Cache, models: &Models) -> Result<Vec<Vec<f32>>, DeskError> {
-    let texts: Vec<String> = examples.iter().map(|example| embedding_text(&example.text)).collect();
+/// A vector for each of the texts. The embedder is asked only for those that the cache lacks.
+async fn embed(texts: &[String], cache: &Cache, models: &Models) -> Result<Vectors, DeskError> {
     let mut vectors = in_background(cache, cached_vectors).await;
     let missing: Vec<String> = texts.iter().filter(|text| !vectors.contains_key(*text)).cloned().collect();
     if !missing.is_empty() {
@@ -80,7 +82,7 @@ async fn embed(examples: &[Example], cache: &Cache, models: &Models) -> Result<V
     }
     for texts in missing.chunks(BATCH) {
         let inputs: Vec<EmbedInput<'_>> = texts.iter().map(|text| EmbedInput::Classify(text)).collect();
-        let batch: Batch = texts.iter().cloned().zip(models.embed(&inputs).await?).collect();
+        let batch: Vectors = texts.iter().cloned().zip(models.embed(&inputs).await?).collect();
         let name = format!("{}.vectors", fingerprint(texts.iter().map(String::as_bytes)));
         let save = move |cache: &Cache| {
             cache.write(&name, &batch);
@@ -88,7 +90,7 @@ async fn embed(examples: &[Example], cache: &Cache, models: &Models) -> Result<V
         };
         vectors.extend(in_background(cache, save).await);
     }
-    Ok(texts.iter().map(|text| vectors[text].clone()).collect())
+    Ok(vectors)
 }
 
 async fn in_background<T: Send + 'static>(cache: &Cache, work: impl FnOnce(&Cache) -> T + Send + 'static) -> T {

@@ -76,7 +76,7 @@ fn importance(rows: &[Row<'_>], classes: usize) -> Vec<f32> {
 impl Weights {
     fn score(&self, features: &Features) -> f32 {
         let mut score = self.bias + dot(&self.embedding, &features.embedding);
-        let (weights, mut grams) = (self.grams.as_slice(), features.grams.as_slice());
+        let (weights, mut grams) = (self.grams.as_slice(), &*features.grams);
         while let [(bucket, value), rest @ ..] = grams {
             score += weights[*bucket as usize] * *value;
             grams = rest;
@@ -88,7 +88,7 @@ impl Weights {
         // Every example moves the bias, so it takes smaller steps.
         self.bias += 0.1 * factor;
         add_scaled(&mut self.embedding, &features.embedding, factor);
-        let (weights, mut grams) = (self.grams.as_mut_slice(), features.grams.as_slice());
+        let (weights, mut grams) = (self.grams.as_mut_slice(), &*features.grams);
         while let [(bucket, value), rest @ ..] = grams {
             weights[*bucket as usize] += factor * *value;
             grams = rest;
@@ -101,7 +101,7 @@ mod tests {
     use super::*;
 
     fn features(embedding: f32, bucket: u16) -> Features {
-        Features { embedding: vec![embedding], grams: vec![(bucket, 1.0)] }
+        Features { embedding: vec![embedding], grams: [(bucket, 1.0)].into() }
     }
 
     #[test]

@@ -6,23 +6,30 @@ use unicode_normalization::UnicodeNormalization;
 const CHARS_AT_EACH_END: usize = 350;
 
 /// Stands for every number, so that no order number, sum or pin code pulls a message towards a label.
-const ANY_NUMBER: &str = "123";
+pub const ANY_NUMBER: &str = "123";
 
 /// The text to embed for routing: bounded in length, in lower case, without punctuation, and with all numbers alike.
 pub fn embedding_text(text: &str) -> String {
+    let words = clauses(text).concat();
+    // An embedder refuses an empty text.
+    if words.is_empty() { "?".to_owned() } else { words.join(" ") }
+}
+
+/// The words of `embedding_text`, grouped as the punctuation grouped them.
+pub fn clauses(text: &str) -> Vec<Vec<String>> {
     let mut plain = String::new();
     let mut in_number = false;
     for c in both_ends(text.trim()).nfkc().flat_map(char::to_lowercase).filter(|c| !is_silent(*c)) {
-        match (c.is_numeric(), in_number) {
-            (true, true) => {}
-            (true, false) => plain.extend([" ", ANY_NUMBER, " "]),
-            (false, _) => plain.push(if is_separator(c) { ' ' } else { c }),
+        match c {
+            _ if c.is_numeric() && in_number => {}
+            _ if c.is_numeric() => plain.extend([" ", ANY_NUMBER, " "]),
+            ',' | '.' | ';' | '!' | '?' | '।' | '\n' => plain.push('\n'),
+            _ if is_separator(c) => plain.push(' '),
+            _ => plain.push(c),
         }
         in_number = c.is_numeric();
     }
-    let words: Vec<&str> = plain.split_whitespace().collect();
-    // An embedder refuses an empty text.
-    if words.is_empty() { "?".to_owned() } else { words.join(" ") }
+    plain.lines().map(|clause| clause.split_whitespace().map(str::to_owned).collect()).collect()
 }
 
 fn both_ends(text: &str) -> impl Iterator<Item = char> {
@@ -38,7 +45,7 @@ fn is_silent(c: char) -> bool {
 }
 
 fn is_separator(c: char) -> bool {
-    c.is_ascii_punctuation() || c.is_control() || matches!(c, '।' | '॥' | '\u{2010}'..='\u{206f}')
+    c.is_ascii_punctuation() || c.is_control() || matches!(c, '॥' | '\u{2010}'..='\u{206f}')
 }
 
 #[cfg(test)]

@@ -1,0 +1,76 @@
+//! Marks the words that a negation or an "if" covers. A linear model cannot work that out, and would read "no refund,
+//! replace it" as it reads "no replacement, refund it". What a marked word means is still learnt from the examples.
+
+use super::text::{ANY_NUMBER, clauses};
+
+/// English negates what follows, and Hindi what came before.
+const BEFORE_THEIR_WORDS: [&str; 14] = [
+    "no", "not", "never", "nothing", "dont", "doesnt", "didnt", "isnt", "wasnt", "wont", "without", "instead", "than",
+    "nor",
+];
+const AFTER_THEIR_WORDS: [&str; 8] = ["nahi", "nahin", "nhi", "nai", "mat", "नहीं", "नही", "मत"];
+/// As in "don't want my money back".
+const REACH_FORWARD: usize = 4;
+/// As in "paise wapas nahi".
+const REACH_BACK: usize = 2;
+/// They start a new clause, also where nobody typed a comma.
+const TURNS: [&str; 5] = ["but", "just", "so", "lekin", "लेकिन"];
+const SUPPOSING: [&str; 5] = ["if", "suppose", "agar", "अगर", "यदि"];
+
+pub struct Word {
+    pub text: String,
+    pub negated: bool,
+    pub supposed: bool,
+}
+
+/// The message's words in their normal form.
+pub fn words(text: &str) -> Vec<Word> {
+    let clauses = clauses(text);
+    // In "order no 4471", "no" is no negation.
+    let goes_on =
+        |word: &String, next: &String| !(TURNS.contains(&next.as_str()) || word == "no" && next == ANY_NUMBER);
+    let parts = clauses.iter().flat_map(|clause| clause.chunk_by(goes_on));
+    let word = |part: &[String], at: usize| Word {
+        text: part[at].clone(),
+        negated: is_negated(part, at),
+        supposed: part[..=at].iter().any(|word| SUPPOSING.contains(&word.as_str())),
+    };
+    parts.flat_map(|part| (0..part.len()).map(move |at| word(part, at))).collect()
+}
+
+fn is_negated(clause: &[String], at: usize) -> bool {
+    clause[..at].iter().rev().take(REACH_FORWARD).any(|word| BEFORE_THEIR_WORDS.contains(&word.as_str()))
+        || clause[at + 1..].iter().take(REACH_BACK).any(|word| AFTER_THEIR_WORDS.contains(&word.as_str()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn negated(text: &str) -> Vec<String> {
+        words(text).into_iter().filter(|word| word.negated).map(|word| word.text).collect()
+    }
+
+    #[test]
+    fn a_negation_ends_with_its_clause() {
+        assert_eq!(negated("No refund, replace it"), ["refund"]);
+        assert_eq!(negated("I don't want money just fix it"), ["want", "money"]);
+    }
+
+    #[test]
+    fn hindi_negates_the_words_before() {
+        assert_eq!(negated("mujhe paise wapas nahi chahiye"), ["paise", "wapas"]);
+        assert_eq!(negated("बदल दो। रिफंड नहीं"), ["रिफंड"]);
+    }
+
+    #[test]
+    fn an_if_covers_the_rest_of_its_clause() {
+        let supposed: Vec<bool> = words("what if it breaks? tell me").iter().map(|word| word.supposed).collect();
+        assert_eq!(supposed, [false, true, true, true, false, false]);
+    }
+
+    #[test]
+    fn the_no_of_an_order_number_negates_nothing() {
+        assert_eq!(negated("order no 4471 broken refund it"), [""; 0]);
+    }
+}
