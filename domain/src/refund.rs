@@ -3,6 +3,7 @@
 use crate::{
     ids::{ConversationId, CustomerId, OrderId, RefundId},
     money::Money,
+    order::Order,
     rules::Doubt,
     time::{Date, UnixMs},
 };
@@ -155,6 +156,27 @@ impl Status {
 }
 
 impl Refund {
+    /// A bare offer of `amount` on the order.
+    pub fn new(id: RefundId, order: &Order, amount: Money, today: Date, now: UnixMs) -> Self {
+        Self {
+            id,
+            order: order.id.clone(),
+            customer: order.customer.clone(),
+            conversation: None,
+            origin: Origin::Offer,
+            amount,
+            lines: Vec::new(),
+            reason: Reason::Other,
+            status: Status::Offered,
+            doubts: Vec::new(),
+            requested_on: today,
+            created_at: now,
+            accepted_at: None,
+            updated_at: now,
+            review: None,
+        }
+    }
+
     /// Applies the transition if the status allows it, and says whether it did.
     pub fn apply(&mut self, transition: Transition, now: UnixMs) -> bool {
         let Some(status) = self.status.after(transition) else { return false };
@@ -189,6 +211,16 @@ pub enum Selection {
     Unstated,
     Everything,
     Items(Vec<Pick>),
+}
+
+impl Selection {
+    /// These picks, beside the earlier ones on other items.
+    pub fn with(self, picks: &[Pick]) -> Selection {
+        let mut all = if let Self::Items(earlier) = self { earlier } else { Vec::new() };
+        all.retain(|earlier| picks.iter().all(|pick| pick.item != earlier.item));
+        all.extend(picks);
+        Self::Items(all)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -16,4 +16,4 @@ pub(crate) use quantity::{Bound, Measure, Quantity};
 pub(crate) use reading::{Part, Word, read, read_question};
 pub(crate) use sentences::{first_sentence_end, sentences};
 pub(crate) use spelling::Speller;
-pub(crate) use tokens::Token;
+pub(crate) use tokens::{Token, normalised};

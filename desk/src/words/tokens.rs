@@ -30,7 +30,7 @@ impl fmt::Display for Token {
 }
 
 pub(super) fn tokens(text: &str) -> Vec<Token> {
-    let chars: Vec<char> = text.nfkc().flat_map(char::to_lowercase).filter_map(plain).collect();
+    let chars = normalised(text);
     let is = |at: usize, test: fn(char) -> bool| chars.get(at).copied().is_some_and(test);
     let run = |from: usize, test: fn(char) -> bool, joiners: &[char]| {
         let goes_on = |&at: &usize| is(at, test) || (joiners.contains(&chars[at]) && is(at + 1, test));
@@ -59,6 +59,11 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
         at += length;
     }
     found
+}
+
+/// Lower case, with ASCII digits and plain punctuation.
+pub(crate) fn normalised(text: &str) -> Vec<char> {
+    text.nfkc().flat_map(char::to_lowercase).filter_map(plain).collect()
 }
 
 fn is_letter(c: char) -> bool {

@@ -2,11 +2,13 @@
 
 mod balance;
 mod limits;
+mod steps;
 mod table;
 mod window;
 
 pub use balance::Balance;
-pub use table::{judge, judge_again};
+pub use steps::{Moved, Withdrawal};
+pub use table::judge;
 
 use crate::{
     money::{Currency, Money},

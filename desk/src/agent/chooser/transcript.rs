@@ -1,0 +1,128 @@
+//! The chooser's prompt and its replies, as native tool calls or as JSON held to a schema.
+
+use crate::{
+    agent::tools::Tool,
+    models::{Chat, ChatMessage, ChooserStyle, Job, Reply, Shape, ToolCall, ToolCallFunction, defuse},
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+const MAX_TOKENS: u32 = 96;
+/// FunctionGemma reuses its prompt only within 512 tokens, and a request's point is near its start.
+const MAX_MESSAGE_CHARS: usize = 600;
+const NO_TOOL: &str = "none";
+const TASK: &str = "You work at a shop's support desk. Call the one tool that fits the customer's message.";
+
+/// A model without tool calls learns the form of its answer from these: the tool, a message, and the arguments.
+const EXAMPLES: [(Option<Tool>, &str, &str); 7] = [
+    (Some(Tool::SearchPolicies), "What are your delivery charges?", r#"{"query":"delivery charges"}"#),
+    (
+        Some(Tool::ProposeRefund),
+        "The vase in order 71 is cracked, money back please",
+        r#"{"order_id":"71","reason":"damaged"}"#,
+    ),
+    (Some(Tool::GetOrder), "When will order 58 reach me?", r#"{"order_id":"58"}"#),
+    (None, "Hello, nice weather today", "{}"),
+    (
+        Some(Tool::ProposeRefund),
+        "Refund order 36, you sent the wrong book",
+        r#"{"order_id":"36","reason":"wrong_item"}"#,
+    ),
+    (Some(Tool::HandOver), "Let me speak to a manager", r#"{"reason":"wants a person"}"#),
+    (Some(Tool::ProposeRefund), "I want to return order 94", r#"{"order_id":"94","reason":"not_given"}"#),
+];
+
+pub(super) struct Transcript {
+    style: ChooserStyle,
+    chat: Chat,
+}
+
+#[derive(Deserialize)]
+struct JsonCall {
+    tool: String,
+    #[serde(default)]
+    arguments: Value,
+}
+
+/// One line, so that nothing in it can pass for a fact or a turn of its own.
+fn one_line(text: &str) -> String {
+    defuse(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+impl Transcript {
+    /// What never changes comes first, so that Ollama can reuse it.
+    pub fn new(style: ChooserStyle, tools: &[Tool], facts: &[String], text: &str) -> Self {
+        let (mut messages, shape) = match style {
+            ChooserStyle::Json => (json_opening(tools), Shape::Json(json_schema(tools))),
+            ChooserStyle::NativeCalls | ChooserStyle::FunctionGemma => {
+                let task = (style == ChooserStyle::NativeCalls).then(|| ChatMessage::system(TASK.to_owned()));
+                (task.into_iter().collect(), Shape::Tools(tools.iter().map(|tool| tool.info()).collect()))
+            }
+        };
+        let facts: String = facts.iter().map(|fact| one_line(fact) + "\n").collect();
+        let text: String = text.chars().take(MAX_MESSAGE_CHARS).collect();
+        messages.push(ChatMessage::user(format!("{facts}Customer: {}", one_line(&text))));
+        Self { style, chat: Chat { job: Job::Chooser, messages, shape, max_tokens: MAX_TOKENS, stop: Vec::new() } }
+    }
+
+    pub fn chat(&self) -> &Chat {
+        &self.chat
+    }
+
+    /// Whether the model may look an order up as a step towards another call. The others mean it as their answer.
+    pub fn chains_calls(&self) -> bool {
+        self.style == ChooserStyle::NativeCalls
+    }
+
+    /// The model's prose is never shown, and never acted on.
+    pub fn calls_in(&self, reply: &Reply) -> Result<Vec<ToolCallFunction>, String> {
+        if self.style == ChooserStyle::Json {
+            let call: JsonCall =
+                serde_json::from_str(&reply.content).map_err(|error| format!("not a tool call: {error}"))?;
+            return Ok(Vec::from_iter(
+                (call.tool != NO_TOOL).then_some(ToolCallFunction { name: call.tool, arguments: call.arguments }),
+            ));
+        }
+        if reply.calls.is_empty() && Tool::ALL.iter().any(|tool| reply.content.contains(tool.name())) {
+            return Err("the model wrote a tool call as text".to_owned());
+        }
+        Ok(reply.calls.iter().map(|call| call.function.clone()).collect())
+    }
+
+    /// Results are matched to calls by position, so there is one for each, in order.
+    pub fn add_exchange(&mut self, calls: Vec<ToolCallFunction>, results: Vec<String>) {
+        let results = results.iter().map(|result| one_line(result));
+        if self.style == ChooserStyle::Json {
+            for (call, result) in calls.iter().zip(results) {
+                self.chat.messages.extend([json_call(&call.name, &call.arguments), ChatMessage::user(result)]);
+            }
+        } else {
+            let tool_calls = calls.into_iter().map(|function| ToolCall { function }).collect();
+            self.chat.messages.push(ChatMessage { tool_calls, ..ChatMessage::assistant(String::new()) });
+            self.chat.messages.extend(results.map(ChatMessage::tool));
+        }
+    }
+}
+
+/// The model never sees the schema, so the prompt describes the tools.
+fn json_opening(tools: &[Tool]) -> Vec<ChatMessage> {
+    let listed: String = tools.iter().map(|tool| format!("{}: {}\n", tool.name(), tool.description())).collect();
+    let system =
+        ChatMessage::system(format!("{TASK}\n{listed}{NO_TOOL}: A greeting, thanks, or nothing to do with the shop."));
+    let examples = EXAMPLES.iter().filter(|(tool, ..)| tool.is_none_or(|tool| tools.contains(&tool)));
+    let turns = examples.flat_map(|(tool, message, arguments)| {
+        [ChatMessage::user(format!("Customer: {message}")), json_call(tool.map_or(NO_TOOL, Tool::name), arguments)]
+    });
+    [system].into_iter().chain(turns).collect()
+}
+
+fn json_call(tool: &str, arguments: &impl std::fmt::Display) -> ChatMessage {
+    ChatMessage::assistant(defuse(&format!(r#"{{"tool":{},"arguments":{arguments}}}"#, json!(tool))))
+}
+
+fn json_schema(tools: &[Tool]) -> Value {
+    let call = |name: &str, arguments: Value| json!({ "type": "object", "properties": { "tool": { "const": name }, "arguments": arguments }, "required": ["tool", "arguments"] });
+    let no_call = call(NO_TOOL, json!({ "type": "object", "properties": {}, "additionalProperties": false }));
+    let calls = tools.iter().map(|tool| call(tool.name(), tool.parameters().to_value()));
+    json!({ "anyOf": calls.chain([no_call]).collect::<Vec<_>>() })
+}

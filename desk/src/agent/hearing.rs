@@ -1,0 +1,80 @@
+//! The first look at a text: what code can read in it, and what the router makes of it.
+
+use super::{
+    Routing,
+    read::Reading,
+    router::{Route, detect_language, embedding_text},
+    session::traced,
+    turn::Turn,
+};
+use crate::{DeskError, models::EmbedInput, policies::query_text};
+use domain::trace::{Source, StepKind};
+use serde_json::json;
+
+/// A message that lists more order numbers than this is asked which one it means.
+const MAX_LOOK_UPS: usize = 3;
+
+pub(super) struct Heard {
+    /// `None` when the router is turned off.
+    pub route: Option<Route>,
+    pub query: String,
+    pub query_embedding: Vec<f32>,
+}
+
+impl Turn {
+    /// `get_order` only reads, so it is called for each order that the message names, without asking a model.
+    pub async fn read(&mut self) -> Result<Reading, DeskError> {
+        let args = json!({ "text": self.text, "profile": self.profile, "thread": self.thread });
+        let step = self.session.recorder.begin(StepKind::Read, "read", Source::Code, args);
+        if let Some(language) = detect_language(&self.text) {
+            self.language = language;
+        }
+        let reading = Reading::of(&self.text, &self.language, &self.orders, &self.thread, self.desk().rules().currency);
+        step.finish(json!({ "language": self.language, "found": reading }));
+        let strangers =
+            reading.strangers.iter().filter(|stranger| stranger.marked).map(|stranger| stranger.typed.as_str());
+        for typed in reading.orders.iter().map(|id| id.as_str()).chain(strangers).take(MAX_LOOK_UPS) {
+            self.look_up(Source::Code, typed).await?;
+        }
+        Ok(reading)
+    }
+
+    /// Calls `get_order`, once a turn for each number.
+    pub async fn look_up(&mut self, source: Source, typed: &str) -> Result<(), DeskError> {
+        if !self.looked_up.iter().any(|known| known == typed) {
+            self.looked_up.push(typed.to_owned());
+            self.session.get_order(source, typed).await?;
+        }
+        Ok(())
+    }
+
+    /// One request gives both vectors: the router's and the search's.
+    pub async fn hear(&mut self) -> Result<Heard, DeskError> {
+        let (desk, recorder) = (&self.session.desk, &self.session.recorder);
+        let (to_route, query) = (embedding_text(&self.text), query_text(&self.text, &self.language));
+        let embedder = desk.models.settings().embedder.as_str();
+        let step =
+            recorder.begin(StepKind::Embed, embedder, Source::Code, json!({ "route": to_route, "search": query }));
+        let embedded = async {
+            let vectors = desk.models.embed(&[EmbedInput::Classify(&to_route), EmbedInput::Query(&query)]).await?;
+            Ok::<_, DeskError>((desk.router().await?, vectors))
+        };
+        let (router, mut vectors) =
+            traced(step, embedded.await, |(_, vectors)| json!({ "dimensions": vectors[0].len() }))?;
+
+        let step = recorder.begin(
+            StepKind::Route,
+            "route",
+            Source::Router,
+            json!({ "used": self.routing == Routing::Router }),
+        );
+        let route = router.route(&self.text, &vectors[0]);
+        step.finish(json!(route));
+        self.intent = Some(route.intent);
+        Ok(Heard {
+            route: (self.routing == Routing::Router).then_some(route),
+            query,
+            query_embedding: vectors.swap_remove(1),
+        })
+    }
+}

@@ -1,0 +1,149 @@
+//! Decides what a turn does, and passes it to the part that does it.
+
+use super::{hearing::Heard, read::Reading, refunding::Wish, reply::Reply, router::Route, thread::Asked, turn::Turn};
+use crate::{DeskError, refunds::ledger};
+use domain::{
+    chat::Input,
+    intent::{Courtesy, Intent},
+    refund::{AskedAmount, Selection, Status},
+    trace::{Outcome, Source, StepKind},
+};
+use serde_json::json;
+
+/// A message this short is taken as the answer to the desk's question, whatever the router makes of it alone.
+const MAX_BARE_ANSWER_WORDS: usize = 5;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Plan {
+    Refund(Wish),
+    RefundStatus,
+    OrderStatus,
+    Policy,
+    Human,
+    Courtesy(Courtesy),
+    OffTopic,
+}
+
+impl From<&Route> for Plan {
+    fn from(route: &Route) -> Self {
+        match route.intent {
+            Intent::Refund => Self::Refund(Wish::because(route.reason)),
+            Intent::RefundStatus => Self::RefundStatus,
+            Intent::OrderStatus => Self::OrderStatus,
+            Intent::Policy => Self::Policy,
+            Intent::Human => Self::Human,
+            Intent::Chat => Self::Courtesy(route.courtesy),
+            Intent::OffTopic => Self::OffTopic,
+        }
+    }
+}
+
+impl Turn {
+    pub async fn decide(&mut self) -> Result<Reply, DeskError> {
+        if let Input::Choice(choice) = self.messages[0].input.clone() {
+            return self.press(choice).await;
+        }
+        if let Some(reply) = self.answer_typed_word().await? {
+            return Ok(reply);
+        }
+        let reading = self.read().await?;
+        let heard = self.hear().await?;
+        let routed = heard
+            .route
+            .as_ref()
+            .and_then(|route| self.answer_to_question(&reading, route).or(route.sure.then(|| route.into())));
+        self.decided_by = if routed.is_some() { Source::Router } else { Source::Chooser };
+        let plan = match routed {
+            Some(plan) => plan,
+            None => self.choose(&reading, heard.route.as_ref()).await?,
+        };
+        self.carry_out(plan, &reading, &heard).await
+    }
+
+    /// The plan that goes on, if the message gives what the desk last asked for.
+    fn answer_to_question(&self, reading: &Reading, route: &Route) -> Option<Plan> {
+        let asked = self.thread.asked.as_ref()?;
+        let order = self.orders.iter().find(|order| self.thread.order.as_ref() == Some(&order.id));
+        let selects = || order.is_some_and(|order| reading.selection(order, Some(asked)) != Selection::Unstated);
+        let gives_it = match asked {
+            Asked::Order { .. } => reading.pointed_at(&self.orders, &self.thread).is_some(),
+            Asked::Reason => {
+                route.reason.is_some() && !(route.sure && matches!(route.intent, Intent::Policy | Intent::Chat))
+            }
+            Asked::Items | Asked::Units { .. } => selects(),
+            Asked::Amount => reading.amount != AskedAmount::Unstated || reading.wants_all(),
+            Asked::Offer(_) => reading.amount != AskedAmount::Unstated,
+        };
+        let is_bare = reading.length() <= MAX_BARE_ANSWER_WORDS;
+        let other_business = route.sure
+            && match route.intent {
+                Intent::Human => !is_bare || *asked == Asked::Reason,
+                Intent::Policy | Intent::RefundStatus => !is_bare,
+                Intent::OrderStatus => !is_bare && route.reason.is_none() && !matches!(asked, Asked::Order { .. }),
+                Intent::Refund | Intent::Chat | Intent::OffTopic => false,
+            };
+        if !gives_it || other_business {
+            return None;
+        }
+        let is_request = route.sure && route.intent == Intent::Refund && route.reason.is_some();
+        Some(match asked {
+            Asked::Order { for_refund: false, .. } if !is_request => Plan::OrderStatus,
+            // A bare "4471" or "both" gives no reason, whatever a classifier finds in it.
+            _ => Plan::Refund(Wish::because(route.reason.filter(|_| is_request || *asked == Asked::Reason))),
+        })
+    }
+
+    async fn carry_out(&mut self, plan: Plan, reading: &Reading, heard: &Heard) -> Result<Reply, DeskError> {
+        let names_order = !reading.orders.is_empty() || reading.strangers.iter().any(|stranger| stranger.marked);
+        match plan {
+            Plan::Refund(wish) => self.refund(wish, reading).await,
+            Plan::RefundStatus => self.refund_status(reading).await,
+            Plan::OrderStatus => self.order_status(reading).await,
+            Plan::Human => {
+                self.session.hand_over(self.decided_by, "The customer needs a person").await?;
+                Ok(Reply::saying(Outcome::HandedOver, self.voice().say("handed-over")))
+            }
+            Plan::Courtesy(Courtesy::Closing) => Ok(Reply::saying(Outcome::Courtesy, self.voice().say("closing"))),
+            Plan::Courtesy(Courtesy::Greeting) | Plan::OffTopic if names_order => self.order_status(reading).await,
+            Plan::Policy if names_order && reading.orders.is_empty() => self.order_status(reading).await,
+            Plan::Courtesy(Courtesy::Greeting) => Ok(Reply::saying(Outcome::Courtesy, self.voice().say("greeting"))),
+            Plan::Policy | Plan::OffTopic => {
+                let mut hits =
+                    self.session.search_policies(self.decided_by, &heard.query, &heard.query_embedding).await?;
+                hits.retain(|hit| hit.answers);
+                // Nothing is off topic while one of the shop's own paragraphs or products is close to it.
+                let on_topic = plan == Plan::Policy || self.orders.iter().any(|order| reading.names_items_of(order));
+                let voice = self.voice();
+                Ok(match (hits.is_empty(), on_topic) {
+                    (false, _) => Reply { facts: hits, ..Reply::new(Outcome::Answered) },
+                    (true, true) => self.offer_person(Outcome::Unanswered, "unanswered"),
+                    (true, false) => Reply::saying(Outcome::OffTopic, voice.say("off-topic")).with_person(&voice),
+                })
+            }
+        }
+    }
+
+    /// The message is kept, staff see it, and the customer is told, with what the ledger already holds on it.
+    pub async fn apologise(&mut self, cause: &str) -> Result<Reply, DeskError> {
+        tracing::warn!(cause, "handing a message to staff");
+        let recorder = &self.session.recorder;
+        if !recorder.steps().iter().any(|step| step.error.as_deref() == Some(cause)) {
+            recorder.begin(StepKind::Read, "failure", Source::Code, json!({})).fail(cause);
+        }
+        self.session.hand_over(Source::Code, &format!("The desk could not answer: {cause}")).await?;
+        let refunds = ledger::of_customer(&mut *self.desk().read().await?, &self.session.customer.id).await?;
+        let (mut reply, voice) = (Reply::new(Outcome::Failed), self.voice());
+        let order = self.orders.iter().find(|order| {
+            self.looked_up
+                .first()
+                .map_or(self.thread.order.as_ref() == Some(&order.id), |typed| typed == order.id.as_str())
+        });
+        if let Some(order) = order
+            && let Some(refund) = refunds.iter().rfind(|it| it.order == order.id && it.status != Status::Withdrawn)
+        {
+            reply.tell(&voice, refund, order);
+        }
+        reply.speech.add(voice.say("desk-down"));
+        Ok(reply)
+    }
+}

@@ -1,0 +1,111 @@
+//! A customer's messages. Each is stored before anything else, and stays unanswered until its run has ended.
+
+use super::{Change, Conversation};
+use crate::{
+    DeskError,
+    store::{Connection, Row, columns::Columns},
+};
+use domain::{
+    chat::{Body, Choice, Input},
+    ids::{ConversationId, MessageId},
+    time::UnixMs,
+};
+
+const MAX_TITLE_CHARS: usize = 80;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Message {
+    pub id: MessageId,
+    pub event: i64,
+    pub received_at: UnixMs,
+    pub input: Input,
+    /// The customer's words, or the button's label.
+    pub text: String,
+}
+
+pub(crate) async fn is_known(
+    db: &mut Connection,
+    conversation: &ConversationId,
+    id: &MessageId,
+) -> Result<bool, DeskError> {
+    let query = sqlx::query("SELECT id FROM messages WHERE conversation_id = $1 AND id = $2");
+    Ok(query.bind(conversation.as_str()).bind(id.as_str()).fetch_optional(db).await?.is_some())
+}
+
+/// Gives the message if it is the desk's to answer.
+pub(crate) async fn store(
+    change: &mut Change<'_>,
+    conversation: &Conversation,
+    id: MessageId,
+    input: Input,
+    text: String,
+) -> Result<Option<Message>, DeskError> {
+    let now = change.now;
+    let event = change.emit(&conversation.id, Body::Customer { id: id.clone(), text: text.clone() }).await?;
+    // An offer's buttons work whoever holds the conversation.
+    let for_desk = !conversation.is_with_staff() || matches!(input, Input::Choice(Choice::Answer { .. }));
+    sqlx::query(
+        "INSERT INTO messages (conversation_id, id, event_id, received_at, input, text, answered)
+         VALUES ($1, $2, $3, $4, $5, $6, $7)",
+    )
+    .bind(conversation.id.as_str())
+    .bind(id.as_str())
+    .bind(event)
+    .bind(now.0)
+    .bind(serde_json::to_string(&input)?)
+    .bind(&text)
+    .bind(i64::from(!for_desk))
+    .execute(change.db())
+    .await?;
+    sqlx::query("UPDATE conversations SET title = COALESCE(title, $2), updated_at = $3 WHERE id = $1")
+        .bind(conversation.id.as_str())
+        .bind(text.chars().take(MAX_TITLE_CHARS).collect::<String>())
+        .bind(now.0)
+        .execute(change.db())
+        .await?;
+    Ok(for_desk.then_some(Message { id, event, received_at: now, input, text }))
+}
+
+/// Claims the id of an action by staff, and says whether this is its first use.
+pub(crate) async fn claim(
+    change: &mut Change<'_>,
+    conversation: &ConversationId,
+    id: &MessageId,
+) -> Result<bool, DeskError> {
+    let query = "INSERT INTO messages (conversation_id, id, event_id, received_at, text, answered)
+                 VALUES ($1, $2, 0, $3, '', 1) ON CONFLICT DO NOTHING";
+    let query = sqlx::query(query).bind(conversation.as_str()).bind(id.as_str()).bind(change.now.0);
+    Ok(query.execute(change.db()).await?.rows_affected() == 1)
+}
+
+/// Oldest first.
+pub(crate) async fn unanswered(db: &mut Connection, conversation: &ConversationId) -> Result<Vec<Message>, DeskError> {
+    let query = sqlx::query("SELECT * FROM messages WHERE conversation_id = $1 AND answered = 0 ORDER BY event_id");
+    let message = |row: &Row| {
+        Ok(Message {
+            id: row.word("id")?,
+            event: row.number("event_id")?,
+            received_at: row.number("received_at")?,
+            input: row.json("input")?,
+            text: row.word("text")?,
+        })
+    };
+    query.bind(conversation.as_str()).fetch_all(db).await?.iter().map(message).collect()
+}
+
+pub(crate) async fn conversations_with_unanswered(db: &mut Connection) -> Result<Vec<ConversationId>, DeskError> {
+    let rows = sqlx::query("SELECT DISTINCT conversation_id FROM messages WHERE answered = 0").fetch_all(db).await?;
+    rows.iter().map(|row| row.word("conversation_id")).collect()
+}
+
+pub(crate) async fn mark_answered(
+    db: &mut Connection,
+    conversation: &ConversationId,
+    messages: &[Message],
+) -> Result<(), DeskError> {
+    for message in messages {
+        let query = sqlx::query("UPDATE messages SET answered = 1 WHERE conversation_id = $1 AND id = $2");
+        query.bind(conversation.as_str()).bind(message.id.as_str()).execute(&mut *db).await?;
+    }
+    Ok(())
+}

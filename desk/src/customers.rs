@@ -1,0 +1,52 @@
+use crate::{
+    Customer, Desk, DeskError,
+    store::{Connection, columns::Columns},
+};
+use domain::{ids::CustomerId, inbox::CustomerName};
+
+const GUEST_PREFIX: &str = "guest-";
+
+impl Desk {
+    pub async fn customer(&self, id: &CustomerId) -> Result<Customer, DeskError> {
+        find(&mut *self.read().await?, id).await
+    }
+
+    /// A visitor who has not signed in. They have no orders, and can ask about policies or for a person.
+    pub async fn new_guest(&self) -> Result<Customer, DeskError> {
+        let id = format!("{GUEST_PREFIX}{}", uuid::Uuid::new_v4()).parse().expect("a UUID is a valid id");
+        let mut tx = self.store.write().await?;
+        add(&mut tx, &id, None).await?;
+        tx.commit().await?;
+        Ok(Customer { id, name: None })
+    }
+
+    /// The customers that a demo's visitor can pick, in the order of their order numbers. A real shop has none.
+    pub async fn sample_customers(&self) -> Result<Vec<CustomerName>, DeskError> {
+        if !self.shop.settings.demo {
+            return Ok(Vec::new());
+        }
+        let query = "SELECT c.id, c.name FROM customers c JOIN orders o ON o.customer_id = c.id
+                     GROUP BY c.id, c.name ORDER BY MIN(o.id)";
+        let rows = sqlx::query(query).fetch_all(self.store.reader()).await?;
+        rows.iter().map(|row| Ok(Customer { id: row.word("id")?, name: row.word("name")? }.into())).collect()
+    }
+}
+
+impl From<Customer> for CustomerName {
+    fn from(customer: Customer) -> Self {
+        Self { id: customer.id, name: customer.name.unwrap_or_else(|| "Guest".to_owned()) }
+    }
+}
+
+pub(crate) async fn find(db: &mut Connection, id: &CustomerId) -> Result<Customer, DeskError> {
+    let name =
+        sqlx::query_scalar("SELECT name FROM customers WHERE id = $1").bind(id.as_str()).fetch_optional(db).await?;
+    let name = name.ok_or_else(|| DeskError::NotFound(format!("There is no customer `{id}`.")))?;
+    Ok(Customer { id: id.clone(), name })
+}
+
+pub(crate) async fn add(db: &mut Connection, id: &CustomerId, name: Option<&str>) -> Result<(), DeskError> {
+    let query = "INSERT INTO customers (id, name) VALUES ($1, $2) ON CONFLICT (id) DO NOTHING";
+    sqlx::query(query).bind(id.as_str()).bind(name).execute(db).await?;
+    Ok(())
+}

@@ -1,0 +1,153 @@
+//! An open shop, and the life of its background work.
+
+use crate::{
+    DeskError, Staff,
+    agent::{
+        queue::Queues,
+        router::{Router, detect_language},
+    },
+    clock::Clock,
+    conversations::live::Live,
+    models::{Models, OllamaHost},
+    policies::{Policies, query_text},
+    shop::Shop,
+    store::{Db, Durability, Store},
+};
+use domain::rules::Rules;
+use sqlx::pool::PoolConnection;
+use std::{sync::Arc, time::Duration};
+use tempfile::TempDir;
+use tokio::sync::OnceCell;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+/// How soon a page sees what another process wrote.
+const FOLLOW_EVERY: Duration = Duration::from_millis(500);
+const LAPSE_EVERY: Duration = Duration::from_secs(60);
+/// Turns that outlast this are left unanswered, for the next start to pick up.
+const STOP_WAIT: Duration = Duration::from_secs(5);
+
+#[derive(Clone)]
+pub struct Desk {
+    pub(crate) shop: Arc<Shop>,
+    pub(crate) store: Store,
+    pub(crate) clock: Clock,
+    pub(crate) models: Models,
+    pub(crate) policies: Policies,
+    pub(crate) router: Arc<OnceCell<Router>>,
+    pub(crate) live: Arc<Live>,
+    pub(crate) queues: Arc<Queues>,
+    pub(crate) tasks: TaskTracker,
+    pub(crate) stopping: CancellationToken,
+    /// A temporary shop's folder, which goes with the last clone.
+    pub(crate) scratch_dir: Option<Arc<TempDir>>,
+}
+
+impl Desk {
+    /// Needs no Ollama.
+    pub async fn open(shop: Shop, host: OllamaHost) -> Result<Self, DeskError> {
+        let path = shop.database_path();
+        if !path.exists() {
+            // An empty ledger in its place would let every order be refunded again.
+            return Err(DeskError::Setup(format!("{} is missing; restore it from a backup", path.display())));
+        }
+        let store = Store::open(&path, Durability::Full).await?;
+        let models = Models::new(host, shop.settings.models.clone());
+        Ok(Self::assemble(shop, store, models))
+    }
+
+    pub(crate) fn assemble(shop: Shop, store: Store, models: Models) -> Self {
+        Self {
+            clock: Clock::new(shop.settings.time_zone.clone()),
+            policies: Policies::new(shop.policies_dir(), store.clone(), models.clone()),
+            shop: Arc::new(shop),
+            store,
+            models,
+            router: Arc::default(),
+            live: Arc::default(),
+            queues: Arc::default(),
+            tasks: TaskTracker::new(),
+            stopping: CancellationToken::new(),
+            scratch_dir: None,
+        }
+    }
+
+    /// Loads the models, the router and the policy index, so that the first customer does not wait for them.
+    pub async fn warm_up(&self) -> Result<(), DeskError> {
+        self.router().await?;
+        // Their tables are built on first use.
+        query_text("warm up", &detect_language("warm up").unwrap_or_default());
+        self.policies.warm_up().await?;
+        Ok(self.models.warm_up().await?)
+    }
+
+    /// For a server: answers what an earlier process left, and keeps pages and offers up to date until `stop`.
+    pub async fn start(&self) -> Result<(), DeskError> {
+        self.announce_new_events().await?;
+        self.resume_unanswered().await?;
+        self.repeat(FOLLOW_EVERY, |desk| async move { desk.announce_new_events().await });
+        self.repeat(LAPSE_EVERY, |desk| async move { desk.lapse_offers().await });
+        Ok(())
+    }
+
+    /// Ends the event streams, and gives the turns under way a moment to finish.
+    pub async fn stop(&self) {
+        self.stopping.cancel();
+        self.tasks.close();
+        if tokio::time::timeout(STOP_WAIT, self.tasks.wait()).await.is_ok() {
+            self.store.close().await;
+        }
+    }
+
+    fn repeat<Job>(&self, period: Duration, job: impl Fn(Desk) -> Job + Send + 'static)
+    where
+        Job: Future<Output = Result<(), DeskError>> + Send,
+    {
+        let desk = self.clone();
+        self.tasks.spawn(async move {
+            while !desk.stopping.is_cancelled() {
+                if let Err(error) = job(desk.clone()).await {
+                    tracing::error!(%error, "background work failed");
+                }
+                desk.stopping.run_until_cancelled(tokio::time::sleep(period)).await;
+            }
+        });
+    }
+
+    pub fn shop(&self) -> &Shop {
+        &self.shop
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    pub fn models(&self) -> &Models {
+        &self.models
+    }
+
+    pub fn policies(&self) -> &Policies {
+        &self.policies
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.shop.settings.rules
+    }
+
+    /// Only a demo shop has a supervisor who needs no password.
+    pub fn demo_supervisor(&self) -> Option<Staff> {
+        self.shop.settings.demo.then(|| Staff::new("Supervisor"))
+    }
+
+    pub(crate) async fn router(&self) -> Result<&Router, DeskError> {
+        self.router.get_or_try_init(|| Router::load(&self.models)).await
+    }
+
+    /// Hold one at a time: the pool is small.
+    pub(crate) async fn read(&self) -> Result<PoolConnection<Db>, DeskError> {
+        Ok(self.store.reader().acquire().await?)
+    }
+}
