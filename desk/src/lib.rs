@@ -7,6 +7,7 @@ mod conversations;
 mod customers;
 mod desk;
 pub mod dialogue;
+pub mod doctor;
 mod error;
 mod identity;
 mod inbox;

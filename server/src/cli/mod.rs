@@ -1,0 +1,77 @@
+//! A file for each command. A command reads its arguments, calls `desk` and prints.
+
+mod ask;
+mod doctor;
+mod init;
+mod models;
+mod orders;
+mod policies;
+mod refunds;
+pub mod terminal;
+mod traces;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use desk::{Desk, models::OllamaHost, shop::Shop};
+use std::path::{Path, PathBuf};
+
+/// A refund and support desk that a shop runs on its own machine, on small Ollama models.
+#[derive(Parser)]
+#[command(name = "cartwise", version, after_help = "OLLAMA_HOST says where Ollama is [default: 127.0.0.1:11434].")]
+pub struct Cli {
+    /// The shop's folder [default: the current folder; for `demo`, demo-shop]
+    #[arg(long, global = true, env = "CARTWISE_SHOP", value_name = "DIR")]
+    shop: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a shop's folder: settings, policies and database
+    Init(init::Args),
+    /// Get the shop's models
+    #[command(subcommand)]
+    Models(models::Command),
+    /// Talk to the desk as one of the shop's customers
+    Ask(ask::Args),
+    /// Search the shop's policies
+    #[command(subcommand)]
+    Policies(policies::Command),
+    /// List orders
+    #[command(subcommand)]
+    Orders(orders::Command),
+    /// List refunds
+    #[command(subcommand)]
+    Refunds(refunds::Command),
+    /// Export the record of what the desk did
+    #[command(subcommand)]
+    Traces(traces::Command),
+    /// Say what is wrong with the shop, Ollama or the models, and how to fix it
+    Doctor(doctor::Args),
+}
+
+impl Cli {
+    pub async fn run(self) -> Result<()> {
+        let default = ".";
+        let shop = self.shop.as_deref().unwrap_or(Path::new(default));
+        match self.command {
+            Command::Init(args) => init::run(shop, args).await,
+            Command::Models(command) => models::run(shop, command).await,
+            Command::Ask(args) => ask::run(shop, args).await,
+            Command::Policies(command) => policies::run(shop, command).await,
+            Command::Orders(command) => orders::run(shop, command).await,
+            Command::Refunds(command) => refunds::run(shop, command).await,
+            Command::Traces(command) => traces::run(shop, command).await,
+            Command::Doctor(args) => doctor::run(shop, args).await,
+        }
+    }
+}
+
+/// Runs `work` on the shop's desk, and stops the desk however that ends.
+async fn with_desk<T>(shop: &Path, work: impl AsyncFnOnce(&Desk) -> Result<T>) -> Result<T> {
+    let desk = Desk::open(Shop::open(shop)?, OllamaHost::from_env()?).await?;
+    let result = work(&desk).await;
+    desk.stop().await;
+    result
+}

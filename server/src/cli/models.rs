@@ -1,0 +1,66 @@
+use super::terminal::note;
+use anyhow::Result;
+use desk::{
+    models::{Hub, ModelError, Models, OllamaHost, Progress},
+    shop::Shop,
+};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::{
+    path::Path,
+    sync::{Mutex, PoisonError},
+};
+
+const BAR: &str = "{wide_bar} {bytes}/{total_bytes}, {eta} left";
+/// A smaller file is there before a bar could be read.
+const MIN_MEASURED_BYTES: u64 = 10 << 20;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Get those of the shop's models that Ollama lacks
+    Pull,
+}
+
+pub async fn run(shop: &Path, Command::Pull: Command) -> Result<()> {
+    Ok(pull(&Models::new(OllamaHost::from_env()?, Shop::open(shop)?.settings.models)).await?)
+}
+
+pub async fn pull(models: &Models) -> Result<(), ModelError> {
+    let meter = Mutex::new(Meter::default());
+    models.pull(&Hub::from_env(), &|progress| meter.lock().unwrap_or_else(PoisonError::into_inner).show(progress)).await
+}
+
+/// A line for each stage. A long stage gets a bar, or without a terminal a line for each quarter.
+#[derive(Default)]
+struct Meter {
+    stage: String,
+    bar: Option<ProgressBar>,
+    quarters: u64,
+}
+
+impl Meter {
+    fn show(&mut self, progress: Progress) {
+        let stage = format!("{}: {}", progress.model, progress.stage);
+        if stage != self.stage {
+            (self.stage, self.bar, self.quarters) = (stage, None, 0);
+            note(&self.stage);
+        }
+        if progress.total_bytes < MIN_MEASURED_BYTES {
+            return;
+        }
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template(BAR).expect("the template is valid");
+            ProgressBar::new(progress.total_bytes).with_style(style)
+        });
+        bar.set_position(progress.done_bytes);
+        let quarters = progress.done_bytes / (progress.total_bytes / 4);
+        if bar.is_hidden() && quarters > self.quarters {
+            self.quarters = quarters;
+            note(format!(
+                "{}: {} of {} MB",
+                self.stage,
+                progress.done_bytes / 1_000_000,
+                progress.total_bytes / 1_000_000
+            ));
+        }
+    }
+}
