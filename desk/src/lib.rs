@@ -9,6 +9,7 @@ mod desk;
 pub mod dialogue;
 pub mod doctor;
 mod error;
+pub mod evals;
 mod identity;
 mod inbox;
 pub mod listings;

@@ -8,7 +8,7 @@ use crate::{
 use domain::ids::CustomerId;
 use std::{collections::BTreeMap, sync::Arc};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Scratch {
     /// Added to the demo's orders.
     pub orders: Vec<SampleOrder>,

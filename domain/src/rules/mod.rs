@@ -8,7 +8,7 @@ mod window;
 
 pub use balance::Balance;
 pub use steps::{Moved, Withdrawal};
-pub use table::judge;
+pub use table::{judge, judge_again};
 
 use crate::{
     money::{Currency, Money},

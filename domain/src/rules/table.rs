@@ -18,7 +18,7 @@ pub fn judge(request: &Request, records: &Records, rules: &Rules) -> Verdict {
 
 /// Runs the table again for a standing refund, on current records, without the refund itself and with the date of its
 /// request. Gives its present doubts, or the verdict that no longer allows it.
-pub(super) fn judge_again(refund: &Refund, records: &Records, rules: &Rules) -> Result<Vec<Doubt>, Verdict> {
+pub fn judge_again(refund: &Refund, records: &Records, rules: &Rules) -> Result<Vec<Doubt>, Verdict> {
     let others: Vec<Refund> = records.refunds.iter().filter(|other| other.id != refund.id).cloned().collect();
     let picks = refund.lines.iter().map(|line| Pick { item: line.item, units: Some(line.units) }).collect();
     let items = if refund.lines.is_empty() { Selection::Everything } else { Selection::Items(picks) };

@@ -2,6 +2,7 @@
 
 mod ask;
 mod doctor;
+mod eval;
 mod init;
 mod models;
 mod orders;
@@ -35,6 +36,8 @@ enum Command {
     Models(models::Command),
     /// Talk to the desk as one of the shop's customers
     Ask(ask::Args),
+    /// Play test conversations in temporary shops, and grade what the desk did
+    Eval(eval::Args),
     /// Search the shop's policies
     #[command(subcommand)]
     Policies(policies::Command),
@@ -59,6 +62,7 @@ impl Cli {
             Command::Init(args) => init::run(shop, args).await,
             Command::Models(command) => models::run(shop, command).await,
             Command::Ask(args) => ask::run(shop, args).await,
+            Command::Eval(args) => eval::run(shop, args).await,
             Command::Policies(command) => policies::run(shop, command).await,
             Command::Orders(command) => orders::run(shop, command).await,
             Command::Refunds(command) => refunds::run(shop, command).await,
