@@ -122,6 +122,7 @@ button-repair = Yes, arrange a repair
 button-person = Talk to a person
 button-dismiss = No, thanks
 suggestions = Where is my order? | What is your return policy? | How long does delivery take? | My item arrived damaged
+guest-suggestions = What is your return policy? | How long does delivery take? | How long is the warranty?
 
 ## Words that the desk reads in messages. All languages' lists apply to every message.
 

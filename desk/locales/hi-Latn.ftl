@@ -119,6 +119,7 @@ button-repair = Haan, repair karwayein
 button-person = Kisi vyakti se baat karein
 button-dismiss = Nahi, shukriya
 suggestions = Mera order kahan hai? | Return policy kya hai? | Delivery mein kitne din lagte hain? | Mera saman toota hua aaya
+guest-suggestions = Aapki return policy kya hai? | Delivery mein kitna time lagta hai? | Warranty kitne time ki hai?
 
 ## Words that the desk reads in messages
 

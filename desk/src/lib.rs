@@ -1,5 +1,6 @@
 //! The desk itself: the store, the policy index, the agent, its traces and its evals. Every interface enters here.
 
+pub mod access;
 pub mod agent;
 pub mod answer;
 pub mod clock;

@@ -44,7 +44,7 @@ impl Desk {
                 .take(MAX_RECENT_ORDERS)
                 .map(|order| voice.order_card(order, &refunds))
                 .collect(),
-            suggestions: voice.say("suggestions").split('|').map(|question| question.trim().to_owned()).collect(),
+            suggestions: voice.questions(if orders.is_empty() { "guest-suggestions" } else { "suggestions" }),
             conversations: self.earlier_conversations(customer).await?,
             labels: voice.labels(),
         })

@@ -57,6 +57,11 @@ impl Voice<'_> {
         Button { label: self.say(key), choice }
     }
 
+    /// A message that lists questions, with `|` between them.
+    pub fn questions(&self, key: &str) -> Vec<String> {
+        self.say(key).split('|').map(|question| question.trim().to_owned()).collect()
+    }
+
     pub fn labels(&self) -> Labels {
         let label = |key: &str| Some((key.strip_prefix("ui-")?.to_owned(), self.say(key)));
         Labels { language: self.language.clone(), words: Locale::english().keys().filter_map(label).collect() }
