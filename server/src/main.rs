@@ -1,6 +1,7 @@
 //! `cartwise`: the command line, and the web server that two of its commands start.
 
 mod cli;
+mod web;
 
 use clap::Parser;
 use cli::{Cli, terminal};

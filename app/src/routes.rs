@@ -1,0 +1,34 @@
+use crate::{
+    chat::ChatPage,
+    sources::{OrderPage, PolicyPage},
+    staff::{ApprovalsPage, CasePage, HandOversPage, SignInPage, StaffLayout},
+    ui::{NotFoundPage, provide_hydrated},
+};
+use leptos::prelude::*;
+use leptos_meta::{Title, provide_meta_context};
+use leptos_router::{
+    components::{ParentRoute, Route, Router, Routes},
+    path,
+};
+
+#[component]
+pub fn App() -> impl IntoView {
+    provide_meta_context();
+    provide_hydrated();
+    view! {
+        <Title text="Cartwise Desk" />
+        <Router>
+            <Routes fallback=NotFoundPage>
+                <Route path=path!("/") view=ChatPage />
+                <Route path=path!("/orders/:id") view=OrderPage />
+                <Route path=path!("/policies/:stem") view=PolicyPage />
+                <Route path=path!("/staff/sign-in") view=SignInPage />
+                <ParentRoute path=path!("/staff") view=StaffLayout>
+                    <Route path=path!("approvals") view=ApprovalsPage />
+                    <Route path=path!("hand-overs") view=HandOversPage />
+                    <Route path=path!("hand-overs/:id") view=CasePage />
+                </ParentRoute>
+            </Routes>
+        </Router>
+    }
+}
