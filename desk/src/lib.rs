@@ -4,6 +4,7 @@ pub mod access;
 pub mod agent;
 pub mod answer;
 pub mod clock;
+mod console;
 mod conversations;
 mod customers;
 mod desk;

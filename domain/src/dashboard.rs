@@ -1,6 +1,9 @@
 //! The dashboard as it is drawn. Each `query` is the query string that lists the runs behind a number.
 
-use crate::runs::{Named, Tone};
+use crate::{
+    policy_page::Flag,
+    runs::{Named, Tone},
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,10 +16,9 @@ pub struct Dashboard {
     pub from: String,
     pub to: String,
     pub runs: u64,
-    /// A demo shop with little to show, which can run sample conversations.
-    pub can_fill: bool,
-    /// A sentence for each policy paragraph that disagrees with a refund setting.
-    pub warnings: Vec<String>,
+    /// In a demo shop that has sample conversations left to run.
+    pub filling: Option<Filling>,
+    pub warnings: Vec<Flag>,
     pub tiles: Vec<Tile>,
     pub charts: Vec<Chart>,
 }
@@ -48,12 +50,14 @@ pub struct Chart {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mark {
     pub label: String,
-    /// Whether the axis has room to name it.
-    pub labelled: bool,
+    /// A column's name on the axis, where there is room for one.
+    pub tick: String,
     pub value: String,
     /// Its length, as a percentage of the axis.
     pub size: String,
     pub tone: Tone,
+    /// Its whole row of the table, as one sentence.
+    pub hover: String,
     /// A cell for each heading after the first.
     pub cells: Vec<String>,
     pub query: String,

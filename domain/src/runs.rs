@@ -1,9 +1,6 @@
 //! Runs as the console shows them. The server words and measures everything, so that the client stays small.
 
-use crate::{
-    ids::{ConversationId, RunId},
-    policy::Hit,
-};
+use crate::ids::{ConversationId, RunId};
 use serde::{Deserialize, Serialize};
 
 /// The colour of a badge or a bar. The words beside it always say the same.
@@ -19,13 +16,14 @@ pub enum Tone {
 }
 
 impl Tone {
-    pub fn as_str(self) -> &'static str {
+    /// Its class in the style sheet.
+    pub fn class(self) -> &'static str {
         match self {
-            Self::Plain => "plain",
-            Self::Quiet => "quiet",
-            Self::Good => "good",
-            Self::Warn => "warn",
-            Self::Bad => "bad",
+            Self::Plain => "accent",
+            Self::Quiet => "neutral",
+            Self::Good => "success",
+            Self::Warn => "warning",
+            Self::Bad => "danger",
         }
     }
 }
@@ -95,10 +93,11 @@ pub struct RunRow {
 }
 
 /// One run, step by step.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RunView {
     pub id: RunId,
-    pub conversation: ConversationId,
+    /// `None` for an eval's run, whose shop is gone.
+    pub conversation: Option<ConversationId>,
     pub message: String,
     pub reply: String,
     pub language: String,
@@ -113,7 +112,7 @@ pub struct RunView {
     pub neighbours: Vec<Named>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StepView {
     pub kind: String,
     pub title: String,
@@ -129,5 +128,16 @@ pub struct StepView {
     pub facts: Vec<Named>,
     /// Prompts, arguments and results.
     pub texts: Vec<Named>,
-    pub hits: Vec<Hit>,
+    pub hits: Vec<HitView>,
+}
+
+/// A paragraph that a search found.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HitView {
+    pub id: String,
+    pub document: String,
+    pub heading: String,
+    pub text: String,
+    pub score: String,
+    pub answers: bool,
 }

@@ -21,6 +21,9 @@ pub struct Args {
     /// The set of models [default: the shop's own; for a new shop, gemma]
     #[arg(long, value_name = "gemma|small")]
     models: Option<ModelSet>,
+    /// First hold the sample conversations, so that the dashboard has something to show
+    #[arg(long)]
+    history: bool,
 }
 
 pub async fn run(folder: &Path, args: Args) -> Result<()> {
@@ -75,6 +78,9 @@ async fn prepare(folder: &Path, args: &Args, ollama: &mut OllamaProcess) -> Resu
     let desk = Desk::open(shop, host).await?;
     note("Loading the models, the router and the policy index. The first time, the router has to be trained.");
     desk.warm_up().await?;
+    if args.history {
+        desk.fill_demo_history(|held| note(format!("Sample conversation {} of {}", held.done, held.total))).await?;
+    }
     desk.start().await?;
     Ok(desk)
 }
