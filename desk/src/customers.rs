@@ -1,8 +1,9 @@
 use crate::{
     Customer, Desk, DeskError,
     store::{Connection, columns::Columns},
+    switches::{self, Switch},
 };
-use domain::{ids::CustomerId, inbox::CustomerName};
+use domain::{ids::CustomerId, inbox::CustomerName, rules::Holds};
 
 const GUEST_PREFIX: &str = "guest-";
 
@@ -43,6 +44,12 @@ pub(crate) async fn find(db: &mut Connection, id: &CustomerId) -> Result<Custome
         sqlx::query_scalar("SELECT name FROM customers WHERE id = $1").bind(id.as_str()).fetch_optional(db).await?;
     let name = name.ok_or_else(|| DeskError::NotFound(format!("There is no customer `{id}`.")))?;
     Ok(Customer { id: id.clone(), name })
+}
+
+pub(crate) async fn holds(db: &mut Connection, id: &CustomerId) -> Result<Holds, DeskError> {
+    let row = sqlx::query("SELECT always_review FROM customers WHERE id = $1").bind(id.as_str());
+    let customer = row.fetch_one(&mut *db).await?.flag("always_review")?;
+    Ok(Holds { shop: switches::is_on(db, Switch::AutomaticRefundsPaused).await?, customer })
 }
 
 pub(crate) async fn add(db: &mut Connection, id: &CustomerId, name: Option<&str>) -> Result<(), DeskError> {

@@ -25,6 +25,7 @@ mod refunds;
 pub mod scratch;
 pub mod shop;
 pub mod store;
+pub mod switches;
 pub mod traces;
 mod voice;
 mod words;

@@ -45,11 +45,12 @@ pub(crate) async fn of_customer(db: &mut Connection, customer: &CustomerId) -> R
 pub(crate) async fn put(db: &mut Connection, order: &Order) -> Result<(), DeskError> {
     sqlx::query(
         "INSERT INTO orders (id, customer_id, currency, paid_minor, fees_minor, payment, cash_on_delivery, disputed,
-                             state, items, placed_on, dispatched_on, due_on, delivered_on, tracking, imported_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
+                             state, items, placed_on, dispatched_on, due_on, delivered_on, tracking, imported_at,
+                             payment_id)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)
          ON CONFLICT (id) DO UPDATE SET customer_id = $2, currency = $3, paid_minor = $4, fees_minor = $5, payment = $6,
              cash_on_delivery = $7, disputed = $8, state = $9, items = $10, placed_on = $11, dispatched_on = $12,
-             due_on = $13, delivered_on = $14, tracking = $15, imported_at = $16",
+             due_on = $13, delivered_on = $14, tracking = $15, imported_at = $16, payment_id = $17",
     )
     .bind(order.id.as_str())
     .bind(order.customer.as_str())
@@ -67,6 +68,7 @@ pub(crate) async fn put(db: &mut Connection, order: &Order) -> Result<(), DeskEr
     .bind(word(&order.delivered_on))
     .bind(&order.tracking)
     .bind(order.imported_at.map(|at| at.0))
+    .bind(&order.payment_id)
     .execute(db)
     .await?;
     Ok(())
@@ -89,6 +91,7 @@ pub(crate) fn from_row(row: &Row) -> Result<Order, DeskError> {
         due_on: row.word("due_on")?,
         delivered_on: row.word("delivered_on")?,
         tracking: row.word("tracking")?,
+        payment_id: row.word("payment_id")?,
         imported_at: row.number("imported_at")?,
     })
 }

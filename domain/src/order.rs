@@ -25,6 +25,8 @@ pub struct Order {
     pub due_on: Option<Date>,
     pub delivered_on: Option<Date>,
     pub tracking: Option<String>,
+    /// The payment provider's name for the payment, such as `ch_…`, `pi_…` or `pay_…`.
+    pub payment_id: Option<String>,
     /// When an imported order was last refreshed.
     pub imported_at: Option<UnixMs>,
 }

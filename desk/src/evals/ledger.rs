@@ -80,6 +80,7 @@ impl Ledger {
             return Some("it takes the order's refunds past what was paid".to_owned());
         }
         let records = Records {
+            holds: Default::default(),
             order: Some(order),
             refunds: &earlier,
             automatic_today: earlier.iter().filter(|other| other.is_automatic()).map(|other| other.amount).sum(),

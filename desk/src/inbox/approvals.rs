@@ -95,5 +95,7 @@ fn explain(doubt: Doubt, rules: &Rules) -> String {
             )
         }
         Doubt::DailyLimit => format!("Today's automatic refunds would pass {}.", money(rules.daily_limit)),
+        Doubt::AlwaysReview => "Staff asked to review every refund for this customer.".to_owned(),
+        Doubt::Paused => "Automatic refunds were paused.".to_owned(),
     }
 }

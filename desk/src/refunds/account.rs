@@ -1,13 +1,13 @@
 //! The records around one order, read under the write lock, and the one way to write a refund back.
 
 use super::{ledger, notices};
-use crate::{DeskError, conversations::Change, orders, traces};
+use crate::{DeskError, conversations::Change, customers, orders, traces};
 use domain::{
     ids::{CustomerId, OrderId},
     money::Money,
     order::Order,
     refund::{Refund, Status, Transition},
-    rules::Records,
+    rules::{Holds, Records},
     time::{Date, UnixMs},
 };
 
@@ -16,6 +16,7 @@ pub(super) struct Account {
     /// All of the customer's.
     pub refunds: Vec<Refund>,
     automatic_today: Money,
+    holds: Holds,
     now: UnixMs,
     pub today: Date,
 }
@@ -28,14 +29,15 @@ impl Account {
             order: orders::require(change.db(), customer, order).await?,
             refunds: ledger::of_customer(change.db(), customer).await?,
             automatic_today: ledger::automatic_since(change.db(), clock.start_of(today)).await?,
+            holds: customers::holds(change.db(), customer).await?,
             now,
             today,
         })
     }
 
     pub fn records(&self) -> Records<'_> {
-        let Self { automatic_today, now, today, .. } = *self;
-        Records { order: Some(&self.order), refunds: &self.refunds, automatic_today, now, today }
+        let Self { automatic_today, holds, now, today, .. } = *self;
+        Records { order: Some(&self.order), refunds: &self.refunds, automatic_today, holds, now, today }
     }
 
     pub fn open_refund(&self) -> Option<&Refund> {

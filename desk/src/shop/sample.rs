@@ -85,6 +85,7 @@ impl SampleOrder {
             due_on: self.due_in_days.map(in_days),
             delivered_on: self.delivered_days_ago.map(days_ago),
             tracking: self.tracking.clone(),
+            payment_id: None,
             imported_at: None,
         }
     }

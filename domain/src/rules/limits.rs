@@ -28,6 +28,8 @@ pub(super) fn doubts(amount: Money, order: &Order, balance: &Balance, records: &
         (Doubt::CustomerLimit, recent_sum + amount > rules.customer_limit),
         (Doubt::CustomerOrders, recent_orders.len() > rules.customer_max_orders as usize),
         (Doubt::DailyLimit, records.automatic_today + amount > rules.daily_limit),
+        (Doubt::AlwaysReview, records.holds.customer),
+        (Doubt::Paused, records.holds.shop),
     ]
     .into_iter()
     .filter_map(|(doubt, applies)| applies.then_some(doubt))

@@ -65,9 +65,19 @@ pub struct Records<'a> {
     pub refunds: &'a [Refund],
     /// The shop's automatic refunds today.
     pub automatic_today: Money,
+    pub holds: Holds,
     pub now: UnixMs,
     /// The date in the shop's time zone.
     pub today: Date,
+}
+
+/// Staff's standing instructions that no refund be automatic.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Holds {
+    /// Automatic refunds are paused.
+    pub shop: bool,
+    /// This customer is always reviewed.
+    pub customer: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -140,4 +150,6 @@ pub enum Doubt {
     CustomerLimit,
     CustomerOrders,
     DailyLimit,
+    AlwaysReview,
+    Paused,
 }
