@@ -1,13 +1,18 @@
 //! A file for each command. A command reads its arguments, calls `desk` and prints.
 
 mod ask;
+mod demo;
 mod doctor;
 mod eval;
 mod init;
+mod listen;
 mod models;
+mod ollama_process;
 mod orders;
 mod policies;
 mod refunds;
+mod serve;
+mod staff;
 pub mod terminal;
 mod traces;
 
@@ -34,6 +39,10 @@ enum Command {
     /// Get the shop's models
     #[command(subcommand)]
     Models(models::Command),
+    /// Set up a sample shop, with Ollama and its models, and serve it on this machine
+    Demo(demo::Args),
+    /// Serve the chat and the staff pages
+    Serve(serve::Args),
     /// Talk to the desk as one of the shop's customers
     Ask(ask::Args),
     /// Play test conversations in temporary shops, and grade what the desk did
@@ -50,23 +59,29 @@ enum Command {
     /// Export the record of what the desk did
     #[command(subcommand)]
     Traces(traces::Command),
+    /// Add staff accounts
+    #[command(subcommand)]
+    Staff(staff::Command),
     /// Say what is wrong with the shop, Ollama or the models, and how to fix it
     Doctor(doctor::Args),
 }
 
 impl Cli {
     pub async fn run(self) -> Result<()> {
-        let default = ".";
+        let default = if matches!(self.command, Command::Demo(_)) { "demo-shop" } else { "." };
         let shop = self.shop.as_deref().unwrap_or(Path::new(default));
         match self.command {
             Command::Init(args) => init::run(shop, args).await,
             Command::Models(command) => models::run(shop, command).await,
+            Command::Demo(args) => demo::run(shop, args).await,
+            Command::Serve(args) => serve::run(shop, args).await,
             Command::Ask(args) => ask::run(shop, args).await,
             Command::Eval(args) => eval::run(shop, args).await,
             Command::Policies(command) => policies::run(shop, command).await,
             Command::Orders(command) => orders::run(shop, command).await,
             Command::Refunds(command) => refunds::run(shop, command).await,
             Command::Traces(command) => traces::run(shop, command).await,
+            Command::Staff(command) => staff::run(shop, command).await,
             Command::Doctor(args) => doctor::run(shop, args).await,
         }
     }

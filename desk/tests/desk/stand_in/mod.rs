@@ -9,7 +9,7 @@
 //!
 //! With nothing scripted, the chooser and the writer answer with no text and no call, and the rest succeeds.
 
-#![allow(dead_code, reason = "two test crates share this module, and each uses a part of it")]
+#![allow(dead_code, unused_imports, reason = "two test crates share this module, and each uses a part of it")]
 
 mod embedding;
 mod routes;

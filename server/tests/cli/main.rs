@@ -1,0 +1,10 @@
+//! The `cartwise` binary as its users run it, with a scripted Ollama.
+
+mod ask;
+mod doctor;
+mod listings;
+mod servers;
+mod setup;
+#[path = "../../../desk/tests/desk/stand_in/mod.rs"]
+mod stand_in;
+mod workplace;

@@ -1,0 +1,107 @@
+use crate::{
+    stand_in::{Endpoint, Script},
+    workplace::{Workplace, assert_says},
+};
+use std::{
+    io::{BufRead, BufReader, Read},
+    net::TcpListener,
+    process::{Child, Command, Stdio},
+};
+
+/// `serve` or `demo` on a free port. It is killed if its test fails first.
+struct Server(Child);
+
+impl Server {
+    fn start(place: &Workplace, command: &str) -> Self {
+        let mut command = place.command(&[command, "--listen", "127.0.0.1:0"]);
+        Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    /// Waits for the printed address, and fetches `/healthz` there.
+    fn health(&mut self, place: &Workplace) -> u16 {
+        let mut line = String::new();
+        BufReader::new(self.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        let Some(url) = line.split_whitespace().find(|word| word.starts_with("http://")) else {
+            panic!("no address was printed: {}", self.log())
+        };
+        let client = reqwest::Client::builder().no_proxy().build().unwrap();
+        place.runtime.block_on(async { client.get(format!("{url}/healthz")).send().await }).unwrap().status().as_u16()
+    }
+
+    /// Asserts a clean exit, and gives standard error.
+    fn stop_with(mut self, signal: &str) -> String {
+        let kill = Command::new("sh").arg("-c").arg(format!("kill -s {signal} {}", self.0.id())).status();
+        assert!(kill.unwrap().success());
+        let log = self.log();
+        assert!(self.0.wait().unwrap().success(), "{log}");
+        log
+    }
+
+    fn log(&mut self) -> String {
+        let mut log = String::new();
+        self.0.stderr.as_mut().unwrap().read_to_string(&mut log).unwrap();
+        log
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+#[test]
+fn serve_starts_with_ollama_down_and_stops_at_ctrl_c_and_at_sigterm() {
+    let place = Workplace::with_demo_shop();
+    place.ollama.go_down();
+    for signal in ["INT", "TERM"] {
+        let mut server = Server::start(&place, "serve");
+        assert_eq!(server.health(&place), 200);
+        server.stop_with(signal);
+    }
+}
+
+#[test]
+fn a_port_in_use_is_reported_before_anything_else_is_done() {
+    let (place, taken) = (Workplace::new(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let address = taken.local_addr().unwrap().to_string();
+    for command in ["serve", "demo"] {
+        place.fail(&[command, "--listen", &address], 1, &[&address, "already in use", "--listen"]);
+    }
+    assert!(!place.path("shop").exists());
+}
+
+#[test]
+fn the_demo_refuses_a_public_address_and_a_real_shop() {
+    let place = Workplace::new();
+    place.fail(&["demo", "--listen", "0.0.0.0:0"], 1, &["loopback"]);
+    place.succeed(&["init"]);
+    place.fail(&["demo", "--listen", "127.0.0.1:0"], 1, &["a real shop"]);
+}
+
+#[test]
+fn the_demo_falls_back_to_the_small_set_says_so_and_reopens_with_it() {
+    let place = Workplace::new();
+    place.ollama.remove_model("embeddinggemma");
+    place.ollama.script(Endpoint::Pull, Script::new().error("pull model manifest: dial tcp: no such host"));
+    let mut first = Server::start(&place, "demo");
+    assert_eq!(first.health(&place), 200);
+    assert_says(&first.stop_with("INT"), &["library cannot be reached", "small set"]);
+    assert_says(&place.read("shop/cartwise.toml"), &["cartwise-minilm"]);
+
+    let mut second = Server::start(&place, "demo");
+    assert_eq!(second.health(&place), 200);
+    assert_eq!(place.ollama.requests(Endpoint::Pull).len(), 1);
+}
+
+#[test]
+fn ctrl_c_stops_the_demo_in_the_middle_of_a_pull() {
+    let place = Workplace::new();
+    place.ollama.remove_model("embeddinggemma");
+    place.ollama.script(Endpoint::Pull, Script::stall());
+    let demo = Server::start(&place, "demo");
+    place.runtime.block_on(place.ollama.received(Endpoint::Pull, 1));
+    demo.stop_with("INT");
+    assert!(!place.path("shop").exists());
+}
