@@ -6,6 +6,7 @@ pub mod browser;
 #[cfg(feature = "ssr")]
 pub mod caller;
 mod chat;
+mod console;
 #[cfg(feature = "ssr")]
 pub mod document;
 pub mod error;

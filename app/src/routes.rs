@@ -1,5 +1,6 @@
 use crate::{
     chat::ChatPage,
+    console::{DashboardPage, EvalsPage, PoliciesPage, RunPage},
     sources::{OrderPage, PolicyPage},
     staff::{ApprovalsPage, CasePage, HandOversPage, SignInPage, StaffLayout},
     ui::{NotFoundPage, provide_hydrated},
@@ -27,6 +28,11 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("approvals") view=ApprovalsPage />
                     <Route path=path!("hand-overs") view=HandOversPage />
                     <Route path=path!("hand-overs/:id") view=CasePage />
+                    <Route path=path!("traces") view=DashboardPage />
+                    <Route path=path!("traces/:id") view=|| view! { <RunPage of_eval=false /> } />
+                    <Route path=path!("evals") view=EvalsPage />
+                    <Route path=path!("evals/:id") view=|| view! { <RunPage of_eval=true /> } />
+                    <Route path=path!("policies") view=PoliciesPage />
                 </ParentRoute>
             </Routes>
         </Router>
