@@ -40,11 +40,11 @@ pub struct ProposeRefund {
     pub reason: GivenReason,
     /// Only if the customer asks for a certain sum
     #[serde(default, deserialize_with = "text")]
-    #[schemars(!default, skip_serializing_if = "String::is_empty")]
+    #[schemars(skip_serializing_if = "String::is_empty")]
     pub amount: String,
     /// Only if the customer names some of the items
     #[serde(default, deserialize_with = "text")]
-    #[schemars(!default, skip_serializing_if = "String::is_empty")]
+    #[schemars(skip_serializing_if = "String::is_empty")]
     pub items: String,
 }
 

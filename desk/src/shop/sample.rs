@@ -59,7 +59,7 @@ pub fn demo_orders() -> Vec<SampleOrder> {
 }
 
 impl SampleOrder {
-    fn order(&self, currency: Currency, today: Date) -> Order {
+    pub(crate) fn order(&self, currency: Currency, today: Date) -> Order {
         let in_days = |days: i16| today.saturating_add(jiff::Span::new().days(days));
         let days_ago = |days: i16| in_days(days.saturating_neg());
         let item = |item: &SampleItem| Item {

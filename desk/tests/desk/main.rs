@@ -1,7 +1,9 @@
 //! The desk's integration tests, in one crate so that they link once.
 
+mod agent;
 mod console;
 mod evals;
 mod router;
+mod shop;
 mod stand_in;
 mod wire;

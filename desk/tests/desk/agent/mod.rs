@@ -1,0 +1,6 @@
+mod chooser;
+mod conversation;
+mod faults;
+mod inbox;
+mod live;
+mod money;
