@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { DatabaseSync, type SQLInputValue } from "node:sqlite";
@@ -27,6 +27,9 @@ export class Shop {
 
   constructor() {
     this.run(["init", "--demo", "--models", "small"]);
+    // These tests are not about speed, and a busy machine must not pass for a stalled Ollama.
+    const settings = path.join(this.dir, "cartwise.toml");
+    writeFileSync(settings, readFileSync(settings, "utf8").replace(/^timeout_seconds = \d+/m, "timeout_seconds = 300"));
   }
 
   get url(): string {
