@@ -25,6 +25,8 @@ pub fn judge_again(refund: &Refund, records: &Records, rules: &Rules) -> Result<
     let request = Request { reason: Some(refund.reason), items, amount: AskedAmount::Exactly(refund.amount) };
     let offer = offer(&request, refund.requested_on, &Records { refunds: &others, ..*records }, rules)?;
     match offer.left_out.first() {
+        // A refund of fees alone names no item, so it loses nothing by one being left out.
+        _ if refund.lines.is_empty() => Ok(offer.doubts),
         Some(&(_, refusal)) => Err(Verdict::Refuse(refusal)),
         None if offer.lines != refund.lines => Err(Verdict::Ask(Question::Items)),
         None => Ok(offer.doubts),
@@ -39,7 +41,9 @@ fn offer(request: &Request, requested_on: Date, records: &Records, rules: &Rules
     let chosen = choose_lines(&request.items, reason, order, &balance)?;
 
     let (chosen, mut left_out) = leave_out(chosen, |line| {
-        balance.left_on(line.item).is_zero().then(|| Refusal::ItemRefunded {
+        // A free gift has nothing left either, but it was never refunded.
+        let refunded = balance.left_on(line.item).is_zero() && !balance.counted_on(line.item).is_zero();
+        refunded.then(|| Refusal::ItemRefunded {
             item: line.item,
             amount: balance.counted_on(line.item),
             at: balance.last_refunded_at(),
@@ -70,7 +74,7 @@ fn offer(request: &Request, requested_on: Date, records: &Records, rules: &Rules
             Some(delivered_on) if reason == Reason::NotDelivered => {
                 return Err(Verdict::HandOver(Referral::LateNonDelivery { delivered_on }));
             }
-            _ if lines.is_empty() => return Err(Verdict::Refuse(refusal)),
+            _ if lines.iter().all(|line| line.amount.is_zero()) => return Err(Verdict::Refuse(refusal)),
             _ if !balance.has_item_prices() => return Err(Verdict::HandOver(Referral::NoItemPrices)),
             _ => left_out.extend(too_late),
         }
