@@ -2,8 +2,9 @@ use super::{ModelError, Models, lane::KEEP_ALIVE};
 use ollama_rs::generation::embeddings::request::GenerateEmbeddingsRequest;
 use std::collections::{HashMap, HashSet};
 
-/// Small, because a customer's message waits behind whatever batch is running.
-const BATCH_TEXTS: usize = 32;
+/// Small, because a customer's message waits behind whatever batch is running, and a batch has to finish within
+/// the timeout on a busy machine too.
+const BATCH_TEXTS: usize = 8;
 
 /// A text with its use, which some embedders must be told.
 #[derive(Debug, Clone, Copy)]

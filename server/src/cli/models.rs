@@ -10,7 +10,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-const BAR: &str = "{wide_bar} {bytes}/{total_bytes}, {eta} left";
+const BAR: &str = "{wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left";
 /// A smaller file is there before a bar could be read.
 const MIN_MEASURED_BYTES: u64 = 10 << 20;
 
@@ -39,7 +39,8 @@ struct Meter {
 
 impl Meter {
     fn show(&mut self, progress: Progress) {
-        let stage = format!("{}: {}", progress.model, progress.stage);
+        // Ollama's line for each layer of a model would differ from the last only by a digest.
+        let stage = format!("{}: {}", progress.model, progress.stage.split(" sha256:").next().unwrap_or_default());
         if stage != self.stage {
             (self.stage, self.bar, self.quarters) = (stage, None, 0);
             note(&self.stage);

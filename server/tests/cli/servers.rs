@@ -12,8 +12,8 @@ use std::{
 struct Server(Child);
 
 impl Server {
-    fn start(place: &Workplace, command: &str) -> Self {
-        let mut command = place.command(&[command, "--listen", "127.0.0.1:0"]);
+    fn start(place: &Workplace, args: &[&str]) -> Self {
+        let mut command = place.command(&[args, &["--listen", "127.0.0.1:0"]].concat());
         Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
     }
 
@@ -56,7 +56,7 @@ fn serve_starts_with_ollama_down_and_stops_at_ctrl_c_and_at_sigterm() {
     let place = Workplace::with_demo_shop();
     place.ollama.go_down();
     for signal in ["INT", "TERM"] {
-        let mut server = Server::start(&place, "serve");
+        let mut server = Server::start(&place, &["serve"]);
         assert_eq!(server.health(&place), 200);
         server.stop_with(signal);
     }
@@ -85,12 +85,12 @@ fn the_demo_falls_back_to_the_small_set_says_so_and_reopens_with_it() {
     let place = Workplace::new();
     place.ollama.remove_model("embeddinggemma");
     place.ollama.script(Endpoint::Pull, Script::new().error("pull model manifest: dial tcp: no such host"));
-    let mut first = Server::start(&place, "demo");
+    let mut first = Server::start(&place, &["demo"]);
     assert_eq!(first.health(&place), 200);
     assert_says(&first.stop_with("INT"), &["library cannot be reached", "small set"]);
     assert_says(&place.read("shop/cartwise.toml"), &["cartwise-minilm"]);
 
-    let mut second = Server::start(&place, "demo");
+    let mut second = Server::start(&place, &["demo"]);
     assert_eq!(second.health(&place), 200);
     assert_eq!(place.ollama.requests(Endpoint::Pull).len(), 1);
 }
@@ -100,8 +100,16 @@ fn ctrl_c_stops_the_demo_in_the_middle_of_a_pull() {
     let place = Workplace::new();
     place.ollama.remove_model("embeddinggemma");
     place.ollama.script(Endpoint::Pull, Script::stall());
-    let demo = Server::start(&place, "demo");
+    let demo = Server::start(&place, &["demo"]);
     place.runtime.block_on(place.ollama.received(Endpoint::Pull, 1));
     demo.stop_with("INT");
     assert!(!place.path("shop").exists());
+}
+
+#[test]
+fn the_demos_history_is_there_before_the_address_is_printed() {
+    let place = Workplace::with_demo_shop();
+    let mut demo = Server::start(&place, &["demo", "--history"]);
+    assert_eq!(demo.health(&place), 200);
+    assert_says(&place.succeed(&["traces", "export"]), &["get_order"]);
 }

@@ -88,7 +88,6 @@ impl Pull<'_> {
         if !self.models.lookup(self.model).attempt(blob(Method::HEAD)).await?.status().is_success() {
             let stage = format!("downloading {}", file.path);
             let content = hub.fetch(source, file, |done| self.report(&stage, done, file.bytes)).await?;
-            self.report(&format!("importing {}", file.path), 0, 0);
             let body = Body::wrap_stream(ReaderStream::with_capacity(content, UPLOAD_CHUNK_BYTES));
             self.exchange.send(blob(Method::POST).body(body)).await?;
         }

@@ -23,12 +23,16 @@ use std::{
     collections::{BTreeSet, HashMap, VecDeque},
     net::SocketAddr,
     sync::Arc,
+    time::Duration,
 };
 use tokio::{
     net::{TcpListener, TcpStream},
     sync::watch,
     task::JoinSet,
 };
+
+/// Turns a test that would hang into one that fails.
+const NEVER: Duration = Duration::from_secs(300);
 
 /// A chat with `tools` or `format` is the chooser's, one without messages is a load, and any other is the writer's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -145,7 +149,8 @@ impl StandIn {
     }
 
     async fn until(&self, holds: impl FnMut(&State) -> bool) {
-        self.state.subscribe().wait_for(holds).await.unwrap();
+        let mut state = self.state.subscribe();
+        tokio::time::timeout(NEVER, state.wait_for(holds)).await.expect("the test waited in vain").unwrap();
     }
 }
 

@@ -35,13 +35,13 @@ async fn an_embedder_without_prefixes_embeds_one_text_once_for_two_uses() {
 #[tokio::test]
 async fn many_texts_go_in_small_batches_and_come_back_in_order() {
     let (ollama, models) = start().await;
-    let texts: Vec<String> = (0..70).map(|n| format!("paragraph {n}")).collect();
+    let texts: Vec<String> = (0..22).map(|n| format!("paragraph {n}")).collect();
     let mut inputs: Vec<_> = texts.iter().map(|text| Query(text)).collect();
     inputs[5] = Document { title: "", text: &texts[5] };
     let vectors = models.embed(&inputs).await.unwrap();
 
     let sizes: Vec<_> = batches(&ollama).iter().map(|batch| batch[1].as_array().unwrap().len()).collect();
-    assert_eq!(sizes, [1, 32, 32, 5]);
+    assert_eq!(sizes, [1, 8, 8, 5]);
     for (text, vector) in texts.iter().zip(vectors) {
         assert_eq!(models.embed(&[Query(text)]).await.unwrap(), [vector], "{text}");
     }
