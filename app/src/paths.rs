@@ -7,6 +7,7 @@ use leptos_router::location::Url;
 pub const VISITOR_FUNCTIONS: &str = "/api/visitor/";
 
 pub const APPROVALS: &str = "/staff/approvals";
+pub const REFUNDS_CSV: &str = "/staff/refunds.csv";
 pub const SIGN_IN: &str = "/staff/sign-in";
 pub const SIGN_IN_FORM: &str = "/session/sign-in";
 pub const SIGN_OUT_FORM: &str = "/session/sign-out";

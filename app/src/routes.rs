@@ -2,7 +2,7 @@ use crate::{
     chat::ChatPage,
     console::{DashboardPage, EvalsPage, PoliciesPage, RunPage},
     sources::{OrderPage, PolicyPage},
-    staff::{ApprovalsPage, CasePage, HandOversPage, SignInPage, StaffLayout},
+    staff::{ApprovalsPage, CasePage, HandOversPage, PayoutsPage, SignInPage, StaffLayout},
     ui::{NotFoundPage, provide_hydrated},
 };
 use leptos::prelude::*;
@@ -28,6 +28,7 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("approvals") view=ApprovalsPage />
                     <Route path=path!("hand-overs") view=HandOversPage />
                     <Route path=path!("hand-overs/:id") view=CasePage />
+                    <Route path=path!("to-pay") view=PayoutsPage />
                     <Route path=path!("traces") view=DashboardPage />
                     <Route path=path!("traces/:id") view=|| view! { <RunPage of_eval=false /> } />
                     <Route path=path!("evals") view=EvalsPage />

@@ -31,6 +31,15 @@ order-changed = The order has changed since I made the offer.
 no-refund = I have no refund on record for you.
 no-refund-on-order = I have no refund on record for order { $order }{ $cite }.
 
+## The UPI form
+
+upi-ask = As you paid in cash, please enter your UPI id on the refund's card, so that we can send the money.
+upi-invalid = That is not a UPI id. One looks like name@bank; your UPI app shows yours.
+upi-not-needed = This refund is no longer waiting for a UPI id.
+ui-upi-id = Your UPI id
+ui-upi-save = Save
+ui-upi-given = The money will go to
+
 ## Refusals
 
 not-found = I can't find that order on your account. Please check the number.

@@ -28,6 +28,15 @@ order-changed = Offer ke baad order mein badlav hua hai.
 no-refund = Aapke naam par koi refund darj nahi hai.
 no-refund-on-order = Order { $order } par koi refund darj nahi hai{ $cite }.
 
+## The UPI form
+
+upi-ask = Aapne cash diya tha, isliye refund ke card par apni UPI id likhein, taaki hum paise bhej sakein.
+upi-invalid = Yeh UPI id nahi hai. Woh name@bank jaisi hoti hai aur aapke UPI app mein dikhti hai.
+upi-not-needed = Is refund ke liye ab UPI id ki zaroorat nahi hai.
+ui-upi-id = Aapki UPI id
+ui-upi-save = Save karein
+ui-upi-given = Paise yahan bheje jayenge:
+
 ## Refusals
 
 not-found = Yeh order aapke account mein nahi mila. Kripya number check kar lijiye.

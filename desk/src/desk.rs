@@ -22,6 +22,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 /// How soon a page sees what another process wrote.
 const FOLLOW_EVERY: Duration = Duration::from_millis(500);
+const PAY_EVERY: Duration = Duration::from_secs(1);
 const LAPSE_EVERY: Duration = Duration::from_secs(60);
 /// Turns that outlast this are left unanswered, for the next start to pick up.
 const STOP_WAIT: Duration = Duration::from_secs(5);
@@ -80,8 +81,14 @@ impl Desk {
         Ok(self.models.warm_up().await?)
     }
 
-    /// For a server: answers what an earlier process left, and keeps pages and offers up to date until `stop`.
+    /// For a server: answers and pays what an earlier process left, and keeps pages and offers up to date until `stop`.
     pub async fn start(&self) -> Result<(), DeskError> {
+        if let Some(payer) = self.payer(|name| std::env::var(name).ok())?.map(Arc::new) {
+            self.repeat(PAY_EVERY, move |_| {
+                let payer = payer.clone();
+                async move { payer.pay_due().await }
+            });
+        }
         self.announce_new_events().await?;
         self.resume_unanswered().await?;
         self.repeat(FOLLOW_EVERY, |desk| async move { desk.announce_new_events().await });

@@ -3,6 +3,7 @@
 pub mod access;
 pub mod agent;
 pub mod answer;
+pub mod backup;
 pub mod clock;
 mod console;
 mod conversations;
@@ -18,6 +19,7 @@ pub mod listings;
 mod locale;
 pub mod models;
 mod orders;
+pub mod payouts;
 pub mod policies;
 mod profile;
 pub mod recorder;

@@ -22,7 +22,8 @@ impl Desk {
     /// A fresh ledger under this shop's settings and policies. It shares the warm models and router.
     pub async fn scratch(&self, scratch: Scratch) -> Result<Desk, DeskError> {
         let dir = tempfile::tempdir().map_err(DeskError::io(&std::env::temp_dir()))?;
-        let shop = Shop { dir: dir.path().to_owned(), settings: Settings { demo: true, ..self.shop.settings.clone() } };
+        let settings = Settings { demo: true, payouts: Default::default(), ..self.shop.settings.clone() };
+        let shop = Shop { dir: dir.path().to_owned(), settings };
         let store = Store::open(&shop.database_path(), Durability::Scratch).await?;
         let mut desk = Desk::assemble(shop, store, self.models.clone());
         desk.router = self.router.clone();

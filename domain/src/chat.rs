@@ -5,6 +5,7 @@ use crate::{
     language::Language,
     message::MessageText,
     money::Money,
+    payouts::UpiForm,
     policy::Citation,
     refund::{Request, Status},
     time::Moment,
@@ -126,6 +127,7 @@ pub struct RefundCard {
     pub needs_approval: bool,
     /// The way from offer to paid, or to where it ended.
     pub progress: Vec<Milestone>,
+    pub upi: Option<UpiForm>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

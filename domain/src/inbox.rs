@@ -20,6 +20,8 @@ pub struct CustomerName {
 pub struct InboxCounts {
     pub approvals: u32,
     pub hand_overs: u32,
+    /// To pay by hand, failed or stuck.
+    pub payouts: u32,
     pub version: i64,
 }
 

@@ -118,6 +118,11 @@ impl Currency {
         i64::try_from(minor).map_err(|_| InvalidMoney::TooLarge)?.try_into()
     }
 
+    /// `2499.00`, for another program to read.
+    pub fn decimal(self, sum: Money) -> String {
+        Decimal::new(sum.0, self.decimals()).to_string()
+    }
+
     /// `₹2,499`, `₹1,00,000.50`, `$12.90`
     pub fn format(self, sum: Money) -> String {
         let unit = 10_i64.pow(self.decimals());

@@ -4,6 +4,7 @@ use crate::{
     ids::{ConversationId, CustomerId, OrderId, RefundId},
     money::Money,
     order::Order,
+    payouts::UpiId,
     rules::Doubt,
     time::{Date, UnixMs},
 };
@@ -30,6 +31,8 @@ pub struct Refund {
     pub accepted_at: Option<UnixMs>,
     pub updated_at: UnixMs,
     pub review: Option<Review>,
+    /// Where a customer who paid cash wants the money.
+    pub upi_id: Option<UpiId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -174,6 +177,7 @@ impl Refund {
             accepted_at: None,
             updated_at: now,
             review: None,
+            upi_id: None,
         }
     }
 

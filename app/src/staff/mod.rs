@@ -5,6 +5,7 @@ mod case;
 mod hand_overs;
 mod inbox;
 mod layout;
+mod payouts;
 mod sign_in;
 
 pub use approvals::ApprovalsPage;
@@ -12,4 +13,5 @@ pub use case::CasePage;
 pub use hand_overs::HandOversPage;
 pub use inbox::{keep_fresh, use_inbox_counts};
 pub use layout::StaffLayout;
+pub use payouts::PayoutsPage;
 pub use sign_in::{SignInPage, SignInProblem};

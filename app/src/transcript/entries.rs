@@ -193,6 +193,7 @@ mod tests {
             status_label: String::new(),
             needs_approval: true,
             progress: Vec::new(),
+            upi: None,
         })
     }
 

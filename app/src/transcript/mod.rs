@@ -3,6 +3,7 @@
 mod citations;
 mod composer;
 mod entries;
+mod upi;
 mod view;
 
 pub use citations::CitedIn;

@@ -1,6 +1,7 @@
 use super::{
     citations::Links,
     entries::{Entry, Reply, Transcript},
+    upi::upi_form,
 };
 use crate::{
     browser, paths,
@@ -127,9 +128,10 @@ fn refund_view(refund: RefundCard, viewer: Viewer, words: Words) -> impl IntoVie
                 let on_click = move |click| press.run((choice.clone(), words.now(name), click));
                 view! { <button class="button" class:primary=accept on:click=on_click>{words.of(name)}</button> }
             };
-            Some(view! { <div class="answers">{answer(true, "yes")}{answer(false, "no")}</div> })
+            Some(view! { <div class="answers">{answer(true, "yes")}{answer(false, "no")}</div> }.into_any())
         }
-        _ => None,
+        Viewer::Customer { .. } => refund.upi.clone().map(|form| upi_form(refund.id.clone(), form, words)),
+        Viewer::Staff => None,
     };
     view! { <RefundProgress refund title=words.of("refund")()>{answers}</RefundProgress> }
 }

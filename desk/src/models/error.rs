@@ -36,6 +36,6 @@ pub enum ModelError {
 }
 
 /// The innermost error: reqwest's outer ones say only that a request failed.
-pub(super) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+pub(crate) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
     error.source().map_or_else(|| error.to_string(), root_cause)
 }

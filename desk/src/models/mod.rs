@@ -24,6 +24,8 @@ pub use ollama_rs::generation::{
 pub use pull::{Hub, Progress};
 pub use settings::{ModelSet, ModelSettings};
 
+pub(crate) use error::root_cause;
+
 use connection::Connection;
 use lane::Lane;
 use std::{path::PathBuf, sync::Arc};

@@ -1,7 +1,7 @@
 //! The records around one order, read under the write lock, and the one way to write a refund back.
 
 use super::{ledger, notices};
-use crate::{DeskError, conversations::Change, customers, orders, traces};
+use crate::{DeskError, clock::Clock, conversations::Change, customers, orders, payouts, store::Connection, traces};
 use domain::{
     ids::{CustomerId, OrderId},
     money::Money,
@@ -24,12 +24,23 @@ pub(super) struct Account {
 impl Account {
     pub async fn load(change: &mut Change<'_>, customer: &CustomerId, order: &OrderId) -> Result<Self, DeskError> {
         let (clock, now) = (&change.desk.clock, change.now);
+        Self::read(change.db(), clock, now, customer, order).await
+    }
+
+    /// Without the lock, for showing only.
+    pub async fn read(
+        db: &mut Connection,
+        clock: &Clock,
+        now: UnixMs,
+        customer: &CustomerId,
+        order: &OrderId,
+    ) -> Result<Self, DeskError> {
         let today = clock.date_of(now);
         Ok(Self {
-            order: orders::require(change.db(), customer, order).await?,
-            refunds: ledger::of_customer(change.db(), customer).await?,
-            automatic_today: ledger::automatic_since(change.db(), clock.start_of(today)).await?,
-            holds: customers::holds(change.db(), customer).await?,
+            order: orders::require(db, customer, order).await?,
+            refunds: ledger::of_customer(db, customer).await?,
+            automatic_today: ledger::automatic_since(db, clock.start_of(today)).await?,
+            holds: customers::holds(db, customer).await?,
             now,
             today,
         })
@@ -40,6 +51,13 @@ impl Account {
         Records { order: Some(&self.order), refunds: &self.refunds, automatic_today, holds, now, today }
     }
 
+    /// For judging an approved refund again, which must not count against the day's limit twice.
+    pub fn records_beside(&self, refund: &Refund, clock: &Clock) -> Records<'_> {
+        let is_todays = refund.is_automatic() && refund.accepted_at >= Some(clock.start_of(self.today));
+        let own = if is_todays { refund.amount } else { Money::ZERO };
+        Records { automatic_today: self.automatic_today.less(own), ..self.records() }
+    }
+
     pub fn open_refund(&self) -> Option<&Refund> {
         self.refunds.iter().find(|refund| refund.order == self.order.id && refund.status.is_open())
     }
@@ -47,11 +65,12 @@ impl Account {
     /// Stores the refund's new status, and updates its card wherever that is shown.
     pub async fn record(&self, change: &mut Change<'_>, refund: &mut Refund) -> Result<(), DeskError> {
         ledger::save(change.db(), refund).await?;
-        // Only the demo pays by itself, and with no money. Elsewhere `approved` waits for its payment.
+        // The demo pays at once, and with no money. Elsewhere `approved` waits for its payment.
         if change.desk.shop.settings.demo && refund.status == Status::Approved {
             refund.apply(Transition::Pay, change.now);
             ledger::save(change.db(), refund).await?;
         }
+        payouts::follow_status(change, refund, &self.order).await?;
         if let Some(conversation) = &refund.conversation {
             traces::review_ending(change.db(), conversation).await?;
         }

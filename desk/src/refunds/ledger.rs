@@ -14,7 +14,7 @@ use domain::{
     time::UnixMs,
 };
 
-type Query<'q> = sqlx::query::Query<'q, Db, <Db as sqlx::Database>::Arguments>;
+pub(crate) type Query<'q> = sqlx::query::Query<'q, Db, <Db as sqlx::Database>::Arguments>;
 
 /// Runs a query for whole rows of the table.
 pub(crate) async fn fetch(db: &mut Connection, query: Query<'_>) -> Result<Vec<Refund>, DeskError> {
@@ -110,5 +110,6 @@ fn from_row(row: &Row) -> Result<Refund, DeskError> {
         accepted_at: row.number("accepted_at")?,
         updated_at: row.number("updated_at")?,
         review,
+        upi_id: row.word("upi_id")?,
     })
 }

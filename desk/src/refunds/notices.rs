@@ -1,5 +1,6 @@
 //! Tells the customer's conversations what happened to a refund, inside the transaction in which it happened.
 
+use super::ledger;
 use crate::{
     DeskError,
     conversations::{Change, Conversation},
@@ -18,12 +19,14 @@ pub(crate) async fn show_card(
     let query =
         sqlx::query("INSERT INTO refund_cards (refund_id, conversation_id) VALUES ($1, $2) ON CONFLICT DO NOTHING");
     query.bind(refund.id.as_str()).bind(conversation.id.as_str()).execute(change.db()).await?;
-    let card = change.desk.voice(&conversation.language).refund_card(refund, order);
+    // It may have been paid or decided since the caller read it.
+    let refund = ledger::find(change.db(), &refund.id).await?;
+    let card = change.desk.voice(&conversation.language).refund_card(&refund, order);
     change.emit(&conversation.id, Body::Refund(card)).await?;
     Ok(())
 }
 
-pub(super) async fn update_cards(change: &mut Change<'_>, refund: &Refund, order: &Order) -> Result<(), DeskError> {
+pub(crate) async fn update_cards(change: &mut Change<'_>, refund: &Refund, order: &Order) -> Result<(), DeskError> {
     let query = "SELECT c.id, c.language FROM refund_cards r JOIN conversations c ON c.id = r.conversation_id
                  WHERE r.refund_id = $1";
     for row in sqlx::query(query).bind(refund.id.as_str()).fetch_all(change.db()).await? {

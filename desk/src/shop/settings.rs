@@ -1,7 +1,7 @@
 //! `cartwise.toml`. An unknown key is an error, so that a mistyped limit never falls back to its default.
 
 use super::InitOptions;
-use crate::models::ModelSettings;
+use crate::{models::ModelSettings, payouts::PayoutSettings};
 use domain::{
     money::{Currency, Money},
     rules::Rules,
@@ -21,6 +21,7 @@ pub struct Settings {
     pub router: bool,
     pub models: ModelSettings,
     pub rules: Rules,
+    pub payouts: PayoutSettings,
 }
 
 #[derive(Deserialize)]
@@ -35,6 +36,8 @@ struct File {
     models: ModelSettings,
     #[serde(default)]
     refunds: Refunds,
+    #[serde(default)]
+    payouts: PayoutSettings,
 }
 
 #[derive(Default, Deserialize)]
@@ -64,6 +67,7 @@ impl Settings {
             router: file.router.unwrap_or(true),
             models: file.models,
             rules: file.refunds.into_rules(file.currency)?,
+            payouts: file.payouts.checked(file.demo)?,
         })
     }
 }
@@ -131,7 +135,8 @@ offer_hours = {offer_hours}
 stale_import_hours = {stale_import_hours}
 
 [refunds.category_window_days]
-{windows}"#,
+{windows}{payouts}"#,
+        payouts = if *demo { "" } else { PayoutSettings::INITIAL_TEXT },
         name = if *demo { "Cartwise" } else { "My shop" },
         time_zone = Value::from(TimeZone::system().iana_name().unwrap_or("UTC")),
         demo = if *demo {

@@ -2,6 +2,7 @@ use super::{Speech, Voice};
 use domain::{
     chat::{Milestone, RefundCard},
     order::Order,
+    payouts::UpiForm,
     refund::{Origin, Refund, Status},
     rules::{Refusal, Verdict, Withdrawal},
 };
@@ -23,6 +24,9 @@ impl Voice<'_> {
             status_label: self.status(refund.status),
             needs_approval: !refund.doubts.is_empty(),
             progress: self.progress(refund),
+            upi: refund
+                .takes_upi_id(order)
+                .then(|| UpiForm { given: refund.upi_id.as_ref().map(|id| id.as_str().into()) }),
         }
     }
 
@@ -56,6 +60,9 @@ impl Voice<'_> {
         let cite = speech.cite_order(self, order);
         let args = [("amount", &*amount), ("order", order.id.as_str()), ("date", &date), ("cite", &cite)];
         speech.add(self.say_with(&format!("refund-{}", refund.status.as_str()), &args));
+        if refund.takes_upi_id(order) && refund.upi_id.is_none() {
+            speech.add(self.say("upi-ask"));
+        }
         if let Some(note) = refund.review.as_ref().and_then(|review| review.note.as_deref()) {
             speech.add(self.say_with("refund-note", &[("note", note)]));
         }

@@ -1,10 +1,10 @@
-//! The moments at which a standing refund is judged again: the customer's yes and the supervisor's.
+//! The moments at which a standing refund is judged again: the customer's yes, the supervisor's, and the payment.
 
-use super::{Doubt, Offer, Records, Rules, Verdict, table::judge_again};
+use super::{Balance, Doubt, Offer, Question, Records, Rules, Verdict, table::judge_again};
 use crate::{
     ids::RefundId,
     order::Order,
-    refund::{Refund, Review, Status, Transition},
+    refund::{Origin, Refund, Review, Status, Transition},
     time::{HOUR_MS, UnixMs},
 };
 
@@ -58,6 +58,29 @@ impl Refund {
             return self.withdraw(Withdrawal::Overruled(verdict), records.now);
         }
         self.decide(Transition::Approve, review)
+    }
+
+    /// The last look before an approved refund is paid. `records.automatic_today` must leave this refund out.
+    pub fn reconsider(&mut self, records: &Records, rules: &Rules) -> Moved {
+        if self.status != Status::Approved {
+            return Moved::No;
+        }
+        let judged = match records.order.filter(|_| self.origin == Origin::Staff) {
+            Some(order) => {
+                let up_to = order.paid.less(Balance::of(order, records.refunds).counted().less(self.amount));
+                if self.amount <= up_to { Ok(Vec::new()) } else { Err(Verdict::Ask(Question::Amount { up_to })) }
+            }
+            None => judge_again(self, records, rules),
+        };
+        match judged {
+            Err(verdict) => self.withdraw(Withdrawal::Overruled(verdict), records.now),
+            Ok(doubts) if doubts.is_empty() || self.review.is_some() => Moved::No,
+            Ok(doubts) => {
+                self.add_doubts(doubts);
+                self.apply(Transition::SendForReview, records.now);
+                Moved::Yes
+            }
+        }
     }
 
     pub fn decline(&mut self, review: Review) -> Moved {

@@ -1,6 +1,7 @@
 //! A file for each command. A command reads its arguments, calls `desk` and prints.
 
 mod ask;
+mod backup;
 mod demo;
 mod doctor;
 mod eval;
@@ -53,7 +54,7 @@ enum Command {
     /// List orders
     #[command(subcommand)]
     Orders(orders::Command),
-    /// List refunds
+    /// List refunds, or export them for the accountant
     #[command(subcommand)]
     Refunds(refunds::Command),
     /// Export the record of what the desk did
@@ -62,6 +63,10 @@ enum Command {
     /// Add staff accounts
     #[command(subcommand)]
     Staff(staff::Command),
+    /// Write the shop's settings, policies and database to one file, also while it is served
+    Backup(backup::BackupArgs),
+    /// Bring a shop back from a backup, with payouts and automatic refunds paused
+    Restore(backup::RestoreArgs),
     /// Say what is wrong with the shop, Ollama or the models, and how to fix it
     Doctor(doctor::Args),
 }
@@ -82,6 +87,8 @@ impl Cli {
             Command::Refunds(command) => refunds::run(shop, command).await,
             Command::Traces(command) => traces::run(shop, command).await,
             Command::Staff(command) => staff::run(shop, command).await,
+            Command::Backup(args) => backup::back_up(shop, args).await,
+            Command::Restore(args) => backup::restore(shop, args).await,
             Command::Doctor(args) => doctor::run(shop, args).await,
         }
     }

@@ -1,5 +1,5 @@
 use super::{
-    terminal::{name_of, print_json, print_table},
+    terminal::{name_of, print_bytes, print_json, print_table},
     with_desk,
 };
 use anyhow::Result;
@@ -14,9 +14,18 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Print the refunds that are owed, paid or failed as CSV, safe to open in a spreadsheet
+    Export,
 }
 
-pub async fn run(shop: &Path, Command::List { json }: Command) -> Result<()> {
+pub async fn run(shop: &Path, command: Command) -> Result<()> {
+    match command {
+        Command::List { json } => list(shop, json).await,
+        Command::Export => with_desk(shop, async |desk| print_bytes(&desk.refunds_csv().await?)).await,
+    }
+}
+
+async fn list(shop: &Path, json: bool) -> Result<()> {
     with_desk(shop, async |desk| {
         let refunds = desk.all_refunds().await?;
         if json {

@@ -49,7 +49,12 @@ pub fn name_of(variant: &impl Serialize) -> String {
 }
 
 fn write_line(line: &str) -> Result<()> {
-    writeln!(io::stdout(), "{line}").map_err(|error| match error.kind() {
+    print_bytes(format!("{line}\n").as_bytes())
+}
+
+/// For a file's content, which its maker has made harmless.
+pub fn print_bytes(bytes: &[u8]) -> Result<()> {
+    io::stdout().write_all(bytes).map_err(|error| match error.kind() {
         ErrorKind::BrokenPipe => anyhow::Error::msg(PipeClosed),
         _ => anyhow::Error::new(error).context("could not write to standard output"),
     })

@@ -4,6 +4,7 @@ mod assets;
 mod callers;
 mod forms;
 mod pages;
+mod refunds_csv;
 mod sessions;
 mod streams;
 
@@ -82,6 +83,7 @@ fn router(desk: Desk, demo: bool, stopping: Stopping) -> Router {
     Router::new()
         .merge(visitors)
         .merge(pages::staff_functions().layer(RequestBodyLimitLayer::new(STAFF_BODY_BYTES)))
+        .route(app::paths::REFUNDS_CSV, get(refunds_csv::download))
         .fallback(get(pages::render))
         .layer(middleware::from_fn_with_state(callers::Site { desk: desk.clone(), demo }, callers::identify))
         .layer(sessions::layer(desk))
