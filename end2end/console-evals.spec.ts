@@ -21,7 +21,7 @@ test("eval runs show by kind and side by side, and a failed case opens its trace
   await supervise(page, "/staff/evals");
   await expect(page.getByText("No evals yet")).toBeVisible();
   evaluate(shop, "get_order");
-  evaluate(shop, "search_policies");
+  expect(() => evaluate(shop, "search_policies")).toThrow(/below the threshold/);
 
   const byKind = page.getByRole("group", { name: "By kind" });
   const cells = byKind.getByRole("row", { name: KIND }).getByRole("cell");

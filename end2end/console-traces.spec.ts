@@ -90,7 +90,7 @@ test("a run shows its waterfall, its prompt and its paragraphs with scores", asy
 
   const search = page.locator(".step", { has: page.getByText("search_policies", { exact: true }) });
   await search.locator("summary").click();
-  await expect(search.locator(".hit").first()).toContainText(/returns-0.*score \d\.\d\d/);
+  await expect(search.locator(".hit", { hasText: "returns-0" })).toContainText(/score \d\.\d\d.*within 10 days/);
   const write = page.locator(".step.write");
   await write.evaluate((step: HTMLDetailsElement) => (step.open = true));
   await expect(write.locator("pre", { hasText: "10 days" }).first()).toBeVisible();

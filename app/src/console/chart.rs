@@ -54,6 +54,7 @@ fn plot(chart: Chart) -> AnyView {
 /// Columns are too many to tab through; the table form has the same links.
 fn mark(mark: Mark, upright: bool, late: bool) -> AnyView {
     let (zero, full) = ("0".to_owned(), "100%".to_owned());
+    let spoken = upright.then(|| mark.hover.clone());
     let parts = if upright {
         vec![bar(zero, full, mark.size), text("mark-tick", mark.tick)]
     } else {
@@ -63,7 +64,8 @@ fn mark(mark: Mark, upright: bool, late: bool) -> AnyView {
         <a
             class=format!("mark {}{}", mark.tone.class(), if late { " late" } else { "" })
             href=runs_address(&mark.query)
-            aria-label=mark.hover
+            aria-label=spoken
+            data-hover=mark.hover
             tabindex=if upright { "-1" } else { "0" }
         >
             {parts}

@@ -112,11 +112,13 @@ impl Charts<'_> {
     fn over_time(&self, bar: impl Fn(&Slice, String, RunFilter) -> Bar) -> Vec<Bar> {
         let slices = &self.figures.over_time;
         let every = slices.len().div_ceil(DATES_ON_AXIS).max(1);
+        // Hours are named from midnight on, and days back from the last.
+        let last_named = if slices.len() == 24 { 0 } else { slices.len().saturating_sub(1) };
         let over_a_year =
             slices.len() > 26 && slices[0].during.end.ms_since(slices[0].during.start) > 13 * 24 * HOUR_MS;
         let columns = slices.iter().enumerate().map(|(index, slice)| {
             let (start, end) = (slice.during.start, slice.during.end);
-            let tick = if (index + every / 2) % every != (slices.len() - 1) % every {
+            let tick = if index % every != last_named % every {
                 String::new()
             } else if end.ms_since(start) <= HOUR_MS {
                 self.clock.moment(start).time
@@ -130,7 +132,7 @@ impl Charts<'_> {
     }
 
     fn times(&self) -> Chart {
-        let times = [("Outcome", self.figures.all.time_to_outcome), ("Whole reply", self.figures.time_to_reply)];
+        let times = [("Outcome", self.figures.all.time_to_outcome), ("Reply", self.figures.time_to_reply)];
         let bars = times.into_iter().enumerate().filter_map(|(index, (name, timing))| {
             let points = [("median", timing?.median_ms), ("95th percentile", timing?.p95_ms)];
             Some(points.map(|(point, ms)| {

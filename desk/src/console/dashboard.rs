@@ -47,7 +47,7 @@ fn tiles(figures: &Figures, period: &RunFilter, currency: Currency) -> Vec<Tile>
         tile(label, percent(share(part, whole)), format!("{} of {}", number(part), count(whole, noun)), runs)
     };
     let time = |label, timing: Option<Timing>, runs| {
-        let note = format!("median; 95% within {}", duration(timing.map(|timing| timing.p95_ms)));
+        let note = format!("median; p95 {}", duration(timing.map(|timing| timing.p95_ms)));
         tile(label, duration(timing.map(|timing| timing.median_ms)), note, runs)
     };
     let slowest = |timing: Option<Timing>| timing.map(|timing| timing.p95_ms as u32);

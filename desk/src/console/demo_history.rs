@@ -31,6 +31,9 @@ static FILLING: Mutex<()> = Mutex::const_new(());
 struct Sample {
     who: CustomerId,
     says: Vec<MessageText>,
+    /// As `ask --no-router`, so that the router has a chooser to be compared with.
+    #[serde(default)]
+    no_router: bool,
     #[serde(default)]
     accepts: bool,
     #[serde(default)]
@@ -83,7 +86,8 @@ impl Desk {
 
     async fn hold(&self, sample: &Sample, supervisor: &Staff) -> Result<(), DeskError> {
         let customer = self.customer(&sample.who).await?;
-        let mut dialogue = self.dialogue(&customer, Routing::Router).await?;
+        let routing = if sample.no_router { Routing::ChooserOnly } else { Routing::Router };
+        let mut dialogue = self.dialogue(&customer, routing).await?;
         for text in &sample.says {
             dialogue.say(text.clone()).await?;
             dialogue.settle(Consent { yes: sample.accepts, approve: false }).await?;

@@ -22,9 +22,14 @@ pub fn of(step: &Step, scale: &Scale) -> StepView {
     let mut texts: Vec<Named> =
         prompt.into_iter().map(|message| Named::new(format!("Prompt: {}", message.role), message.text())).collect();
     texts.extend(take::<String>(&mut args, "prompt").map(|prompt| Named::new("Prompt", prompt)));
-    let generates = matches!(step.kind, StepKind::Choose | StepKind::Write);
-    texts.extend(block(if generates { "Request" } else { "Arguments" }, &args));
-    texts.extend(block(if generates { "Output" } else { "Result" }, &result));
+    texts.extend(block("Arguments", &args));
+    let output = match step.kind {
+        StepKind::Choose => take::<String>(&mut result, "content"),
+        StepKind::Write => take::<String>(&mut result, "text"),
+        _ => None,
+    };
+    texts.extend(output.filter(|text| !text.is_empty()).map(|text| Named::new("Output", text)));
+    texts.extend(block("Result", &result));
 
     let model = matches!(step.kind, StepKind::Embed | StepKind::Choose | StepKind::Write);
     let facts = [
