@@ -1,7 +1,12 @@
 //! A conversation counts as resolved only on evidence.
 
 use super::Console;
-use domain::trace::Outcome::{self, Answered, Courtesy, Refused, Unanswered};
+use crate::shop::fresh_id;
+use domain::{
+    chat::Choice,
+    inbox::CaseAction,
+    trace::Outcome::{self, Answered, Courtesy, Refused, Unanswered},
+};
 
 /// A message, how its run ended, and the thumb on its reply.
 type Turn = (&'static str, Outcome, Option<bool>);
@@ -49,4 +54,36 @@ async fn a_conversation_is_a_silent_exit_only_after_half_an_hour() {
     assert_eq!(silent_and_active().await, (0, 1));
     console.desk.clock().advance(31 * 60_000);
     assert_eq!(silent_and_active().await, (1, 0));
+}
+
+async fn endings(console: &Console) -> Vec<String> {
+    console.export().await.iter().filter_map(|line| line["ending"].as_str().map(str::to_owned)).collect()
+}
+
+#[tokio::test]
+async fn a_refund_resolves_its_conversation_when_it_is_paid_and_not_before() {
+    let console = Console::open().await;
+    let mut priya = console.shop.talk("priya").await;
+    let offer = priya.request("4471", None).await.unwrap();
+    assert_eq!(endings(&console).await, ["silent"]);
+    priya.accept_offers().await;
+    assert_eq!(endings(&console).await, ["waiting"]);
+    priya.0.approve(&offer.id).await.unwrap();
+    assert_eq!(endings(&console).await, ["refund_issued"]);
+
+    let tiles = console.desk.dashboard(&console.staff, &Default::default()).await.unwrap().tiles;
+    let shown = |label| &tiles.iter().find(|tile| tile.label == label).unwrap().value;
+    assert_eq!([shown("Resolved"), shown("Money refunded")], ["100%", "₹2,499"]);
+}
+
+#[tokio::test]
+async fn a_hand_over_is_resolved_by_closing_it_and_not_by_handing_it_back() {
+    let console = Console::open().await;
+    let mut priya = console.shop.talk("priya").await;
+    for (action, ending) in [(CaseAction::HandBack, "silent"), (CaseAction::Close, "closed_by_staff")] {
+        priya.0.press(Choice::Person).await.unwrap();
+        assert_eq!(endings(&console).await, ["waiting"]);
+        console.desk.act(&console.staff, priya.0.conversation(), fresh_id(), action).await.unwrap();
+        assert_eq!(endings(&console).await, [ending]);
+    }
 }

@@ -1,44 +1,36 @@
 //! Traces, and what the console makes of them.
 
 mod endings;
+mod history;
 mod numbers;
 mod runs;
 #[path = "../../../examples/dashboard/synthetic.rs"]
 mod synthetic;
 
-use crate::stand_in::StandIn;
-use desk::{
-    Desk, Staff,
-    shop::{InitOptions, Shop},
-    traces,
-};
+use crate::shop::TestShop;
+use desk::{Desk, Staff, traces};
 use domain::{
     language::Language,
-    money::Currency,
     runs::RunList,
     time::UnixMs,
     trace::{Outcome, Run, Source, Step, StepKind, Tokens},
 };
 use futures::TryStreamExt;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 struct Console {
     desk: Desk,
     staff: Staff,
-    _ollama: StandIn,
-    _dir: TempDir,
+    shop: TestShop,
 }
 
 impl Console {
     /// Its time zone changes its clocks, and is no whole number of hours from UTC.
     async fn open() -> Self {
-        let (dir, ollama) = (tempfile::tempdir().unwrap(), StandIn::start().await);
-        let options = InitOptions { demo: true, currency: Currency::INR, models: StandIn::settings() };
-        let mut shop = Shop::init(dir.path(), &options).await.unwrap();
-        shop.settings.time_zone = jiff::tz::TimeZone::get("Australia/Adelaide").unwrap();
-        let desk = Desk::open(shop, ollama.host()).await.unwrap();
-        Self { staff: desk.demo_supervisor().unwrap(), desk, _ollama: ollama, _dir: dir }
+        let shop = TestShop::demo().await;
+        let mut moved = shop.desk.shop().clone();
+        moved.settings.time_zone = jiff::tz::TimeZone::get("Australia/Adelaide").unwrap();
+        Self { desk: Desk::open(moved, shop.ollama.host()).await.unwrap(), staff: shop.supervisor(), shop }
     }
 
     /// A run of one step, an hour ago and `turn` milliseconds.
