@@ -53,8 +53,8 @@ export class Shop {
   }
 
   /** The first start takes a free port, and later ones take the same. */
-  async start(command: Command = "demo"): Promise<void> {
-    const server = spawn(binary, [command, "--shop", this.dir, "--listen", this.address]);
+  async start(command: Command = "demo", env: NodeJS.ProcessEnv = {}): Promise<void> {
+    const server = spawn(binary, [command, "--shop", this.dir, "--listen", this.address], { env: { ...process.env, ...env } });
     this.server = server;
     server.stderr.on("data", (text) => (this.log += String(text)));
     this.address = await new Promise((resolve, reject) => {

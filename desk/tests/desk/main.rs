@@ -3,6 +3,7 @@
 mod agent;
 mod console;
 mod evals;
+mod payouts;
 mod router;
 mod shop;
 mod stand_in;
