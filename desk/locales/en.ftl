@@ -161,7 +161,9 @@ words-all-units = both, all
 words-everything = everything, whole, entire, all
 words-and = and, the, my, also, both, plus, a
 # The message names an item that it does not complain of.
-words-except = except, rest, other, others, fine, keep, keeping, besides, apart
+words-except = except, rest, other, others, fine, ok, okay, good, great, perfect, love, keep, keeping, besides, apart
+# These start a new clause.
+words-turn = and, but, while, though
 words-latest = latest, recent, newest, new, newer, last
 words-earliest = old, older, oldest, earlier, previous
 words-my = my

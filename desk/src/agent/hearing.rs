@@ -2,17 +2,22 @@
 
 use super::{
     Routing,
-    read::Reading,
+    read::{Reading, Target},
     router::{Route, detect_language, embedding_text},
     session::traced,
     turn::Turn,
 };
 use crate::{DeskError, models::EmbedInput, policies::query_text};
-use domain::trace::{Source, StepKind};
+use domain::{
+    intent::Intent,
+    trace::{Source, StepKind},
+};
 use serde_json::json;
 
 /// A message that lists more order numbers than this is asked which one it means.
 const MAX_LOOK_UPS: usize = 3;
+/// How far a record shifts the odds of an intent: enough to settle a doubt, not to overrule clear words.
+const EVIDENCE: f32 = 4.0;
 
 pub(super) struct Heard {
     /// `None` when the router is turned off.
@@ -48,8 +53,28 @@ impl Turn {
         Ok(())
     }
 
+    /// What the records add to the words. "Refund?" asks after one if there is one, and for one if there is none.
+    fn likelihoods(&self, reading: &Reading) -> impl Fn(Intent) -> f32 + use<> {
+        let named = match reading.pointed_at(&self.orders, &self.thread) {
+            Some(Target::One(order)) => Some(order),
+            _ => None,
+        };
+        let mut refunds = self.refunds.iter().filter(|refund| named.is_none_or(|order| order.id == refund.order));
+        let has_refund = refunds.any(|refund| refund.status.is_counted());
+        let (has_number, is_awaited) = (!reading.orders.is_empty(), named.is_some_and(|order| !order.is_delivered()));
+        // A guest's records say nothing.
+        let is_known = !self.orders.is_empty();
+        move |intent| match intent {
+            Intent::RefundStatus if has_refund => EVIDENCE,
+            Intent::RefundStatus if is_known => 1.0 / EVIDENCE,
+            Intent::OrderStatus | Intent::Refund if is_awaited => EVIDENCE,
+            Intent::Policy | Intent::OffTopic if has_number => 1.0 / EVIDENCE,
+            _ => 1.0,
+        }
+    }
+
     /// One request gives both vectors: the router's and the search's.
-    pub async fn hear(&mut self) -> Result<Heard, DeskError> {
+    pub async fn hear(&mut self, reading: &mut Reading) -> Result<Heard, DeskError> {
         let (desk, recorder) = (&self.session.desk, &self.session.recorder);
         let (to_route, query) = (embedding_text(&self.text), query_text(&self.text, &self.language));
         let embedder = desk.models.settings().embedder.as_str();
@@ -69,8 +94,15 @@ impl Turn {
             json!({ "used": self.routing == Routing::Router }),
         );
         let route = router.route(&self.text, &vectors[0]);
-        step.finish(json!(route));
         self.intent = Some(route.intent);
+        let mut route = router.weigh(route, self.likelihoods(reading));
+        reading.weigh_clauses(&self.text, &self.language, |clause| router.reason_in(clause));
+        route.reason = route.reason.or(reading.reason());
+        // With no reason the desk asks for one, so a doubtful request ends in a question and not in an offer.
+        if self.thread.asked.is_none() && route.intent == Intent::Refund && !router.asks_for_money(&route) {
+            route.reason = None;
+        }
+        step.finish(json!(route));
         Ok(Heard {
             route: (self.routing == Routing::Router).then_some(route),
             query,

@@ -46,8 +46,8 @@ impl Turn {
         if let Some(reply) = self.answer_typed_word().await? {
             return Ok(reply);
         }
-        let reading = self.read().await?;
-        let heard = self.hear().await?;
+        let mut reading = self.read().await?;
+        let heard = self.hear(&mut reading).await?;
         let routed = heard
             .route
             .as_ref()
@@ -89,7 +89,9 @@ impl Turn {
         Some(match asked {
             Asked::Order { for_refund: false, .. } if !is_request => Plan::OrderStatus,
             // A bare "4471" or "both" gives no reason, whatever a classifier finds in it.
-            _ => Plan::Refund(Wish::because(route.reason.filter(|_| is_request || *asked == Asked::Reason))),
+            _ => Plan::Refund(Wish::because(
+                route.reason.filter(|_| *asked == Asked::Reason || reading.reason().is_some()),
+            )),
         })
     }
 

@@ -51,7 +51,10 @@ impl Turn {
         let draft = self.thread.draft_for(&order.id);
         let asked = self.thread.asked.as_ref().filter(|_| self.thread.order.as_ref() == Some(&order.id));
         let items = match reading.selection(order, asked) {
-            Selection::Unstated if reading.names_items_of(order) => reading.confirm_items(&wish.items, order),
+            Selection::Unstated if reading.names_items_of(order) => match reading.confirm_items(&wish.items, order) {
+                Selection::Unstated => reading.items_complained_of(order),
+                confirmed => confirmed,
+            },
             Selection::Unstated => draft.items.clone(),
             // The answer to "how many?" leaves the other chosen items as they were.
             Selection::Items(picks) if matches!(asked, Some(Asked::Units { .. })) => draft.items.clone().with(&picks),

@@ -57,6 +57,9 @@ struct Refunds {
 impl Settings {
     pub fn parse(text: &str) -> Result<Self, String> {
         let file: File = toml::from_str(text).map_err(|error| error.to_string())?;
+        if file.name.trim().is_empty() {
+            return Err("name: the shop needs a name, which customers see".to_owned());
+        }
         let time_zone = TimeZone::get(&file.time_zone).map_err(|_| {
             format!("time_zone: `{}` is not a time zone; use a name such as Asia/Kolkata", file.time_zone)
         })?;

@@ -168,7 +168,8 @@ impl Turn {
                 }
                 // A small model always finds a reason. The router knows when none was given.
                 _ => {
-                    let reason = route.map_or(reason.into(), |route| route.reason);
+                    let reason =
+                        route.map_or(reason.into(), |route| route.reason.filter(|_| route.intent == Intent::Refund));
                     return Ok(Next::Decided(Plan::Refund(Wish { reason, amount, items })));
                 }
             },

@@ -1,5 +1,6 @@
 //! Finds order numbers, items and sums in a message, by matching it against this customer's own orders.
 
+mod clauses;
 mod items;
 mod numbers;
 mod sums;
@@ -38,6 +39,8 @@ pub(super) struct Reading {
     /// The same in English, since that is how items are named. Empty for a message in English.
     #[serde(skip)]
     glossed: Vec<String>,
+    #[serde(skip)]
+    clauses: Vec<clauses::Clause>,
 }
 
 /// The order that a message is about.
@@ -74,14 +77,15 @@ fn is_mark(c: char) -> bool {
 
 impl Reading {
     pub fn of(text: &str, language: &Language, orders: &[Order], thread: &Thread, currency: Currency) -> Self {
-        let in_english = query_text(text, language);
-        let mut reading = Self {
-            tokens: tokens::tokens(text),
-            glossed: if in_english == text.trim() { Vec::new() } else { tokens::tokens(&in_english) },
-            ..Self::default()
-        };
+        let mut reading = Self::of_words(text, language);
         numbers::read(&mut reading, orders, thread, currency);
         reading
+    }
+
+    fn of_words(text: &str, language: &Language) -> Self {
+        let in_english = query_text(text, language);
+        let glossed = if in_english == text.trim() { Vec::new() } else { tokens::tokens(&in_english) };
+        Self { tokens: tokens::tokens(text), glossed, ..Self::default() }
     }
 
     pub fn length(&self) -> usize {

@@ -1,6 +1,6 @@
 use super::*;
 use crate::shop::demo_orders;
-use domain::time::Date;
+use domain::{refund::Reason, time::Date};
 
 fn orders_of(customer: &str) -> Vec<Order> {
     let samples = demo_orders().into_iter().filter(|sample| sample.customer.as_str() == customer);
@@ -136,6 +136,26 @@ fn items_are_picked_only_when_it_is_clear_which() {
     assert_eq!(selection("the whole order is ruined"), Selection::Everything);
     for text in ["love the kurta but the mug broke", "everything except the kurta", "it does not work at all"] {
         assert_eq!(selection(text), Selection::Unstated, "{text}");
+    }
+}
+
+#[test]
+fn among_several_named_items_those_complained_of_are_picked() {
+    let meera = orders_of("meera");
+    let picked = |text: &str| {
+        let mut reading = read(text, &meera);
+        reading.weigh_clauses(text, &Language::english(), |clause| clause.contains("broke").then_some(Reason::Damaged));
+        match reading.items_complained_of(&meera[0]) {
+            Selection::Items(picks) => picks.iter().map(|pick| pick.item).collect(),
+            _ => Vec::new(),
+        }
+    };
+    assert_eq!(picked("the kurta is fine but the charger broke"), [2]);
+    assert_eq!(picked("a mug broke and then the charger broke as well"), [1, 2]);
+    assert_eq!(picked("kurta is good. The mugs and the charger broke"), [1, 2]);
+    for text in ["all broken except the kurta", "I got the kurta, the rest broke", "I wore the kurta and the mug broke"]
+    {
+        assert_eq!(picked(text), [0; 0], "{text}");
     }
 }
 

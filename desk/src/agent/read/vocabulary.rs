@@ -38,6 +38,7 @@ impl Words {
     pub const ALL_UNITS: Words = Words("words-all-units");
     pub const EVERYTHING: Words = Words("words-everything");
     pub const AND: Words = Words("words-and");
+    pub const TURN: Words = Words("words-turn");
     pub const EXCEPT: Words = Words("words-except");
     pub const LATEST: Words = Words("words-latest");
     pub const EARLIEST: Words = Words("words-earliest");

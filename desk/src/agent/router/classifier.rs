@@ -4,6 +4,7 @@ use super::examples::{Example, Label};
 use super::familiarity::Seen;
 use super::features::{Features, Grams, Scaling};
 use super::held_back::{self, Guess};
+use super::mixtures::mixtures;
 use super::softmax::{Row, Softmax};
 use domain::intent::{Courtesy, Intent};
 use domain::refund::Reason;
@@ -14,6 +15,8 @@ use std::iter::zip;
 const INTENT_ERROR_COST: f32 = 1.0;
 /// A wrong reason makes a wrong offer, while no reason only costs a question.
 const REASON_ERROR_COST: f32 = 4.0;
+/// So does taking a question or a remark for a request.
+const OFFER_ERROR_COST: f32 = 4.0;
 
 const REASONS: [Option<Reason>; 5] =
     [None, Some(Reason::Damaged), Some(Reason::WrongItem), Some(Reason::NotDelivered), Some(Reason::Other)];
@@ -42,6 +45,8 @@ pub struct Calibration {
     pub min_confidence: f32,
     pub min_familiarity: f32,
     pub min_reason_confidence: f32,
+    /// Below this confidence in `Intent::Refund`, the desk asks before it offers.
+    pub min_offer_confidence: f32,
     /// The share of held-back examples whose best intent was right.
     pub accuracy: f32,
     /// The share of held-back examples that reached `min_confidence`.
@@ -78,13 +83,16 @@ impl Router {
         let intents = rows(|label| Intent::ALL.iter().position(|intent| *intent == label.intent));
         let reasons = rows(|label| REASONS.iter().position(|reason| *reason == label.reason));
         let courtesies = rows(|label| COURTESIES.iter().position(|courtesy| Some(*courtesy) == label.courtesy));
+        let mixed: Vec<_> = mixtures().iter().map(|(text, label)| (scaling.features_of_words(text), *label)).collect();
+        let mixed_intents = mixed_rows(&mixed, &Intent::ALL, |label| label.intent);
+        let mixed_reasons = mixed_rows(&mixed, &REASONS, |label| label.reason);
         let seen =
             Seen::new(zip(examples, &features).map(|(example, f)| (example.text.as_str(), f.embedding.as_slice())));
         Self {
-            intent: Softmax::train(&intents, Intent::ALL.len(), dimensions),
-            reason: Softmax::train(&reasons, REASONS.len(), dimensions),
+            intent: Softmax::train(&[&intents[..], &mixed_intents].concat(), Intent::ALL.len(), dimensions),
+            reason: Softmax::train(&[&reasons[..], &mixed_reasons].concat(), REASONS.len(), dimensions),
             courtesy: Softmax::train(&courtesies, COURTESIES.len(), dimensions),
-            calibration: calibrate(examples, &intents, &reasons, &seen, dimensions),
+            calibration: calibrate(examples, [&intents, &mixed_intents], [&reasons, &mixed_reasons], &seen, dimensions),
             scaling,
             seen,
         }
@@ -98,16 +106,43 @@ impl Router {
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         let (intent, confidence) = ranked[0];
         let familiarity = self.seen.familiarity(text, &features.embedding);
-        let (reason, reason_confidence) = self.reason.best(&features);
         Route {
             intent,
-            sure: confidence >= self.calibration.min_confidence && familiarity >= self.calibration.min_familiarity,
+            sure: self.is_sure(confidence, familiarity),
             confidence,
             familiarity,
             ranked,
-            reason: REASONS[reason].filter(|_| reason_confidence >= self.calibration.min_reason_confidence),
+            reason: self.stated_reason(&features),
             courtesy: COURTESIES[self.courtesy.best(&features).0],
         }
+    }
+
+    /// What one clause of a message says is wrong, by its words alone.
+    pub fn reason_in(&self, clause: &str) -> Option<Reason> {
+        self.stated_reason(&self.scaling.features_of_words(clause))
+    }
+
+    /// Whether the message so surely asks for money that an offer can follow without a question.
+    pub fn asks_for_money(&self, route: &Route) -> bool {
+        route.sure && route.intent == Intent::Refund && route.confidence >= self.calibration.min_offer_confidence
+    }
+
+    fn stated_reason(&self, features: &Features) -> Option<Reason> {
+        let (reason, confidence) = self.reason.best(features);
+        REASONS[reason].filter(|_| confidence >= self.calibration.min_reason_confidence)
+    }
+
+    /// The route, given evidence that the words do not hold: how much likelier each intent makes it.
+    pub fn weigh(&self, mut route: Route, likelihood: impl Fn(Intent) -> f32) -> Route {
+        let total: f32 = route.ranked.iter().map(|&(intent, chance)| chance * likelihood(intent)).sum();
+        route.ranked.iter_mut().for_each(|(intent, chance)| *chance *= likelihood(*intent) / total);
+        route.ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        (route.intent, route.confidence) = route.ranked[0];
+        Route { sure: self.is_sure(route.confidence, route.familiarity), ..route }
+    }
+
+    fn is_sure(&self, confidence: f32, familiarity: f32) -> bool {
+        confidence >= self.calibration.min_confidence && familiarity >= self.calibration.min_familiarity
     }
 
     pub fn calibration(&self) -> Calibration {
@@ -115,23 +150,36 @@ impl Router {
     }
 }
 
-/// `intents` and `reasons` have a row for each example.
+fn mixed_rows<'f, Class: PartialEq>(
+    mixed: &'f [(Features, Label)],
+    classes: &[Class],
+    class_of: fn(Label) -> Class,
+) -> Vec<Row<'f>> {
+    mixed
+        .iter()
+        .filter_map(|(features, label)| Some((features, classes.iter().position(|it| *it == class_of(*label))?)))
+        .collect()
+}
+
+/// `intents` and `reasons` have a row for each example. Mixtures are too alike to be held back from each other.
 fn calibrate(
     examples: &[Example],
-    intents: &[Row<'_>],
-    reasons: &[Row<'_>],
+    [intents, mixed_intents]: [&[Row<'_>]; 2],
+    [reasons, mixed_reasons]: [&[Row<'_>]; 2],
     seen: &Seen,
     dimensions: usize,
 ) -> Calibration {
-    let intent_guesses = held_back::guesses(intents, Intent::ALL.len(), dimensions);
+    let intent_guesses = held_back::guesses(intents, mixed_intents, Intent::ALL.len(), dimensions);
     let min_confidence = held_back::lowest_confidence(intent_guesses.clone(), INTENT_ERROR_COST);
     let (confident, confident_right) = taken_and_right(&intent_guesses, min_confidence);
+    let refund_guesses = intent_guesses.iter().filter(|guess| Intent::ALL[guess.class] == Intent::Refund);
 
     // A reason is acted on only in a refund request, or in the answer to "What went wrong?".
     let acted_on = |label: Label| label.intent == Intent::Refund || label.reason.is_some();
-    let reason_guesses: Vec<Guess> = zip(held_back::guesses(reasons, REASONS.len(), dimensions), examples)
-        .filter_map(|(guess, example)| (REASONS[guess.class].is_some() && acted_on(example.label)).then_some(guess))
-        .collect();
+    let reason_guesses: Vec<Guess> =
+        zip(held_back::guesses(reasons, mixed_reasons, REASONS.len(), dimensions), examples)
+            .filter_map(|(guess, example)| (REASONS[guess.class].is_some() && acted_on(example.label)).then_some(guess))
+            .collect();
     let min_reason_confidence = held_back::lowest_confidence(reason_guesses.clone(), REASON_ERROR_COST);
     let (given, given_right) = taken_and_right(&reason_guesses, min_reason_confidence);
 
@@ -140,6 +188,7 @@ fn calibrate(
         min_confidence,
         min_familiarity: seen.lowest_usual(),
         min_reason_confidence,
+        min_offer_confidence: held_back::lowest_confidence(refund_guesses.copied().collect(), OFFER_ERROR_COST),
         accuracy: share(taken_and_right(&intent_guesses, 0.0).1, examples.len()),
         confident: share(confident, examples.len()),
         confident_accuracy: share(confident_right, confident),

@@ -46,7 +46,11 @@ pub fn shipped_examples() -> Vec<Example> {
 
 /// The names and contents of the example files, which key a router trained on them.
 pub(super) fn shipped_bytes() -> impl Iterator<Item = &'static [u8]> {
-    files().flat_map(|file| [file.path().as_os_str().as_encoded_bytes(), file.contents()])
+    files().chain(phrase_files()).flat_map(|file| [file.path().as_os_str().as_encoded_bytes(), file.contents()])
+}
+
+pub(super) fn phrase_files() -> impl Iterator<Item = &'static File<'static>> {
+    FOLDER.dirs().flat_map(Dir::files).filter(|file| file.path().ends_with("phrases.toml"))
 }
 
 fn files() -> impl Iterator<Item = &'static File<'static>> {

@@ -117,6 +117,11 @@ impl Scaling {
         Features { embedding: with_length(centred, 1.0), grams }
     }
 
+    /// For a text that has no embedding, such as a mixture or one clause of a message.
+    pub fn features_of_words(&self, text: &str) -> Features {
+        Features { embedding: Vec::new(), ..self.features(&Grams::of(text), &[]) }
+    }
+
     fn weighted(&self, buckets: &[u16], length: f32) -> impl Iterator<Item = (u16, f32)> {
         let rarities = buckets.iter().map(|bucket| self.rarity[usize::from(*bucket)]).collect();
         buckets.iter().copied().zip(with_length(rarities, length))
@@ -137,7 +142,7 @@ fn length(vector: &[f32]) -> f32 {
 // Training spends its time in loops like these two. Unoptimised, as in tests, iterators are several times slower.
 
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let (mut sum, mut at, end) = (0.0, 0, a.len());
+    let (mut sum, mut at, end) = (0.0, 0, a.len().min(b.len()));
     while at < end {
         sum += a[at] * b[at];
         at += 1;
@@ -146,7 +151,7 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
 }
 
 pub fn add_scaled(sum: &mut [f32], vector: &[f32], factor: f32) {
-    let (mut at, end) = (0, sum.len());
+    let (mut at, end) = (0, sum.len().min(vector.len()));
     while at < end {
         sum[at] += factor * vector[at];
         at += 1;

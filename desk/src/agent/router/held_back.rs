@@ -12,12 +12,13 @@ pub struct Guess {
     pub right: bool,
 }
 
-/// Holds back each row once, by cross-validation. The guesses are in the order of the rows.
-pub fn guesses(rows: &[Row<'_>], classes: usize, dimensions: usize) -> Vec<Guess> {
+/// Holds back each row once, by cross-validation. The guesses are in the order of the rows. `extra` rows
+/// are always trained on.
+pub fn guesses(rows: &[Row<'_>], extra: &[Row<'_>], classes: usize, dimensions: usize) -> Vec<Guess> {
     let mut guesses = vec![Guess { class: 0, confidence: 0.0, right: false }; rows.len()];
     for fold in 0..FOLDS {
         let kept: Vec<Row<'_>> = (0..rows.len()).filter(|at| at % FOLDS != fold).map(|at| rows[at]).collect();
-        let model = Softmax::train(&kept, classes, dimensions);
+        let model = Softmax::train(&[&kept, extra].concat(), classes, dimensions);
         for at in (fold..rows.len()).step_by(FOLDS) {
             let (class, confidence) = model.best(rows[at].0);
             guesses[at] = Guess { class, confidence, right: class == rows[at].1 };
@@ -66,6 +67,6 @@ mod tests {
         let unrelated: Vec<Features> =
             (0..90).map(|bucket| Features { embedding: vec![], grams: [(bucket, 1.0)].into() }).collect();
         let rows: Vec<Row<'_>> = unrelated.iter().zip((0..3).cycle()).collect();
-        assert!(guesses(&rows, 3, 0).iter().filter(|guess| guess.right).count() <= 45);
+        assert!(guesses(&rows, &[], 3, 0).iter().filter(|guess| guess.right).count() <= 45);
     }
 }

@@ -14,12 +14,13 @@ const BATCH: usize = 256;
 const ROUTERS_KEPT: usize = 4;
 
 /// The code that decides what a trained router holds. As part of its key, a change needs no version number raised.
-const RECIPE: [&[u8]; 9] = [
+const RECIPE: [&[u8]; 10] = [
     include_bytes!("classifier.rs"),
     include_bytes!("examples.rs"),
     include_bytes!("familiarity.rs"),
     include_bytes!("features.rs"),
     include_bytes!("held_back.rs"),
+    include_bytes!("mixtures.rs"),
     include_bytes!("scope.rs"),
     include_bytes!("softmax.rs"),
     include_bytes!("sound.rs"),

@@ -8,6 +8,7 @@ mod features;
 mod held_back;
 mod language;
 mod load;
+mod mixtures;
 mod scope;
 mod softmax;
 mod sound;

@@ -15,7 +15,7 @@ const REACH_FORWARD: usize = 4;
 const REACH_BACK: usize = 2;
 /// They start a new clause, also where nobody typed a comma.
 const TURNS: [&str; 5] = ["but", "just", "so", "lekin", "लेकिन"];
-const SUPPOSING: [&str; 5] = ["if", "suppose", "agar", "अगर", "यदि"];
+const SUPPOSING: [&str; 7] = ["if", "suppose", "agar", "maan", "अगर", "यदि", "मान"];
 
 pub struct Word {
     pub text: String,
