@@ -37,6 +37,7 @@ impl FromServerFnError for PageError {
     fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
         match error {
             ServerFnErrorErr::Args(cause) | ServerFnErrorErr::MissingArg(cause) => Self::Invalid(cause),
+            ServerFnErrorErr::Deserialization(cause) if cfg!(feature = "ssr") => Self::Invalid(cause),
             // In the browser, an answer that cannot be read is a proxy's error page.
             ServerFnErrorErr::Request(_) | ServerFnErrorErr::Deserialization(_) => Self::Unreachable,
             _ => Self::Internal,

@@ -89,7 +89,7 @@ fn SignInCard(door: Door) -> impl IntoView {
                 </label>
                 <button class="button" class:primary=!door.demo>"Sign in"</button>
             </form>
-            <p class="muted small">"The shop's owner makes accounts with " <code>"cartwise staff add"</code> "."</p>
+            <p class="muted small">"The shop's owner makes accounts with " <code class="nowrap">"cartwise staff add"</code> "."</p>
         </div>
     }
 }

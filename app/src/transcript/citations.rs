@@ -56,12 +56,14 @@ impl Links {
         let pieces = pieces(&sentence.text, &sentence.citations).into_iter().map(|piece| match piece {
             Piece::Text(text) => text.to_owned().into_any(),
             Piece::Mark(citation) => view! {
-                <a class="citation" href=self.to(citation, sentence.event) aria-label=format!("[{}] {}", citation.n, citation.title)>
-                    {format!("[{}]", citation.n)}
-                </a>
-                <span class="citation-preview" role="tooltip">
-                    <strong>{citation.title.clone()}</strong>
-                    {citation.text.clone()}
+                <span class="cited-fact">
+                    <a class="citation" href=self.to(citation, sentence.event) aria-label=format!("[{}] {}", citation.n, citation.title)>
+                        {format!("[{}]", citation.n)}
+                    </a>
+                    <span class="citation-preview" role="tooltip">
+                        <strong>{citation.title.clone()}</strong>
+                        {citation.text.clone()}
+                    </span>
                 </span>
             }
             .into_any(),

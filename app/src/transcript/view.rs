@@ -53,7 +53,7 @@ pub fn TranscriptView(
 fn entry_view(entry: Entry, links: &Links, viewer: Viewer, words: Words) -> AnyView {
     match entry {
         Entry::Day(day) => view! { <p class="divider">{day}</p> }.into_any(),
-        Entry::Notice(notice) => view! { <p class="divider change">{notice}</p> }.into_any(),
+        Entry::Notice(notice) => view! { <p class="divider">{notice}</p> }.into_any(),
         Entry::Customer { text, time, .. } => view! {
             <div class="message from-customer">
                 <p class="bubble typed" dir="auto">{text}</p>

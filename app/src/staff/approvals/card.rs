@@ -51,9 +51,11 @@ fn evidence(approval: Approval) -> impl IntoView {
     let rules = rules_matched
         .into_iter()
         .map(|rule| view! { <li class="notice warning">{Icon::Alert.view()}<span>{rule}</span></li> });
-    let quotes = customer_words
-        .into_iter()
-        .map(|words| view! { <blockquote class="quote typed" dir="auto">{words}</blockquote> });
+    let quotes = customer_words.into_iter().map(|words| {
+        // A long message scrolls in its box, which the keyboard must be able to reach.
+        let scrolls = words.len() > 500 || words.lines().count() > 8;
+        view! { <blockquote class="quote typed" dir="auto" tabindex=scrolls.then_some("0")>{words}</blockquote> }
+    });
     let earlier = match earlier_refunds.is_empty() {
         true => view! { <p class="muted">"None"</p> }.into_any(),
         false => view! { <RefundLines refunds=earlier_refunds /> }.into_any(),

@@ -89,7 +89,7 @@ fn Remembered(title: &'static str, lines: Vec<String>) -> impl IntoView {
     view! {
         <div>
             <h3 class="eyebrow">{title}</h3>
-            <ul class="plain-list">{lines.into_iter().map(|line| view! { <li>{line}</li> }).collect_view()}</ul>
+            <ul class="plain-list remembered">{lines.into_iter().map(|line| view! { <li>{line}</li> }).collect_view()}</ul>
         </div>
     }
 }
