@@ -1,9 +1,11 @@
 use crate::{
     Customer, Desk, DeskError,
-    store::{Connection, columns::Columns},
+    store::{Connection, ROWS_PER_STATEMENT, columns::Columns},
     switches::{self, Switch},
 };
 use domain::{ids::CustomerId, inbox::CustomerName, rules::Holds};
+use sqlx::QueryBuilder;
+use std::collections::BTreeMap;
 
 const GUEST_PREFIX: &str = "guest-";
 
@@ -55,5 +57,38 @@ pub(crate) async fn holds(db: &mut Connection, id: &CustomerId) -> Result<Holds,
 pub(crate) async fn add(db: &mut Connection, id: &CustomerId, name: Option<&str>) -> Result<(), DeskError> {
     let query = "INSERT INTO customers (id, name) VALUES ($1, $2) ON CONFLICT (id) DO NOTHING";
     sqlx::query(query).bind(id.as_str()).bind(name).execute(db).await?;
+    Ok(())
+}
+
+/// What an import knows of a customer.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Contact {
+    pub name: Option<String>,
+    pub email: Option<String>,
+    pub phone: Option<String>,
+}
+
+impl Contact {
+    pub fn update(&mut self, later: Contact) {
+        self.name = later.name.or(self.name.take());
+        self.email = later.email.or(self.email.take());
+        self.phone = later.phone.or(self.phone.take());
+    }
+}
+
+/// Adds or updates customers. Only a guest has no name, so the id stands in until a name is known.
+pub(crate) async fn put_contacts(db: &mut Connection, all: &BTreeMap<CustomerId, Contact>) -> Result<(), DeskError> {
+    for chunk in all.iter().collect::<Vec<_>>().chunks(ROWS_PER_STATEMENT) {
+        let mut query = QueryBuilder::new("INSERT INTO customers (id, name, email, phone) ");
+        query.push_values(chunk, |mut row, (id, contact)| {
+            let name = contact.name.as_deref().unwrap_or(id.as_str());
+            row.push_bind(id.as_str()).push_bind(name).push_bind(&contact.email).push_bind(&contact.phone);
+        });
+        query.push(
+            " ON CONFLICT (id) DO UPDATE SET name = COALESCE(NULLIF(excluded.name, excluded.id), customers.name),
+                email = COALESCE(excluded.email, customers.email), phone = COALESCE(excluded.phone, customers.phone)",
+        );
+        query.build().execute(&mut *db).await?;
+    }
     Ok(())
 }

@@ -53,7 +53,11 @@ impl Desk {
         }
         let store = Store::open(&path, Durability::Full).await?;
         let models = Models::new(host, shop.settings.models.clone());
-        Ok(Self::assemble(shop, store, models))
+        let desk = Self::assemble(shop, store, models);
+        if let Err(error) = desk.finish_imports().await {
+            tracing::error!(%error, "an unfinished import could not be finished");
+        }
+        Ok(desk)
     }
 
     pub(crate) fn assemble(shop: Shop, store: Store, models: Models) -> Self {
@@ -93,6 +97,7 @@ impl Desk {
         self.resume_unanswered().await?;
         self.repeat(FOLLOW_EVERY, |desk| async move { desk.announce_new_events().await });
         self.repeat(LAPSE_EVERY, |desk| async move { desk.lapse_offers().await });
+        self.repeat(LAPSE_EVERY, |desk| async move { desk.finish_imports().await });
         Ok(())
     }
 

@@ -14,6 +14,7 @@ pub mod doctor;
 mod error;
 pub mod evals;
 mod identity;
+pub mod import;
 mod inbox;
 pub mod listings;
 mod locale;

@@ -34,6 +34,7 @@ pub struct Order {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Item {
     pub name: String,
+    pub sku: Option<String>,
     pub category: Option<String>,
     pub quantity: u32,
     /// For all its units, with tax and before any coupon.

@@ -1,6 +1,7 @@
 //! Refunds in the store. Each step reads its records, judges and writes inside one transaction under the shop-wide lock.
 
 mod account;
+pub(crate) mod elsewhere;
 mod export;
 pub(crate) mod ledger;
 mod notices;

@@ -1,16 +1,10 @@
 //! Made-up orders, dated from the day on which they are added: the demo shop's, and those of eval cases.
 
-use crate::{
-    DeskError,
-    clock::Clock,
-    customers, orders, refunds,
-    store::{Store, columns::new_id},
-};
+use crate::{DeskError, clock::Clock, customers, orders, refunds, store::Store};
 use domain::{
     ids::{CustomerId, OrderId},
     money::{Currency, Money},
     order::{Item, Order, OrderState, Payment},
-    refund::{Origin, Refund, Status},
     time::Date,
 };
 use serde::{Deserialize, Serialize};
@@ -64,6 +58,7 @@ impl SampleOrder {
         let days_ago = |days: i16| in_days(days.saturating_neg());
         let item = |item: &SampleItem| Item {
             name: item.name.clone(),
+            sku: None,
             category: item.category.clone(),
             quantity: item.quantity.map_or(1, NonZeroU32::get),
             price: item.price_minor,
@@ -105,14 +100,9 @@ pub(crate) async fn add_sample_orders(
         let mut letters = sample.customer.as_str().chars();
         let name: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
         customers::add(&mut tx, &order.customer, Some(&name)).await?;
-        orders::put(&mut tx, &order).await?;
+        orders::put_all(&mut tx, &[(order.clone(), None)]).await?;
         if !sample.refunded_elsewhere_minor.is_zero() {
-            let refund = Refund {
-                origin: Origin::Elsewhere,
-                status: Status::Issued,
-                accepted_at: Some(now),
-                ..Refund::new(new_id(), &order, sample.refunded_elsewhere_minor, today, now)
-            };
+            let refund = refunds::elsewhere::refund(&order, sample.refunded_elsewhere_minor, today, now);
             refunds::ledger::save(&mut tx, &refund).await?;
         }
     }

@@ -12,6 +12,8 @@ pub type Connection = <Db as sqlx::Database>::Connection;
 pub type Row = <Db as sqlx::Database>::Row;
 pub type Tx = sqlx::Transaction<'static, Db>;
 
+/// Bulk work goes this many rows at a time, which keeps a statement under any limit on its parameters.
+pub(crate) const ROWS_PER_STATEMENT: usize = 250;
 const READERS: u32 = 4;
 const LOCK_WAIT: Duration = Duration::from_secs(30);
 
@@ -60,4 +62,16 @@ impl Store {
         self.reader.close().await;
         self.writer.close().await;
     }
+}
+
+/// The statements that put `IN (…)` after `start`, and cover all the keys between them.
+pub(crate) fn among(start: &str, keys: &[String]) -> Vec<sqlx::QueryBuilder<Db>> {
+    let statement = |keys: &[String]| {
+        let mut query = sqlx::QueryBuilder::new(format!("{start} IN ("));
+        let mut list = query.separated(", ");
+        keys.iter().for_each(|key| _ = list.push_bind(key));
+        list.push_unseparated(")");
+        query
+    };
+    keys.chunks(ROWS_PER_STATEMENT).map(statement).collect()
 }

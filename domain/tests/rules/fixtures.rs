@@ -27,7 +27,7 @@ pub fn rules() -> Rules {
 
 pub fn item(category: &str, price: u32) -> Item {
     let category = Some(category.to_owned()).filter(|name| !name.is_empty());
-    Item { name: "Thing".into(), category, quantity: 1, price: Some(rupees(price)), final_sale: false }
+    Item { name: "Thing".into(), sku: None, category, quantity: 1, price: Some(rupees(price)), final_sale: false }
 }
 
 /// Paid in full, and delivered five days ago.

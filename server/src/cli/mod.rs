@@ -5,6 +5,7 @@ mod backup;
 mod demo;
 mod doctor;
 mod eval;
+mod import;
 mod init;
 mod listen;
 mod models;
@@ -51,7 +52,7 @@ enum Command {
     /// Search the shop's policies
     #[command(subcommand)]
     Policies(policies::Command),
-    /// List orders
+    /// Import and list orders
     #[command(subcommand)]
     Orders(orders::Command),
     /// List refunds, or export them for the accountant

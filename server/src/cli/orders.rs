@@ -1,4 +1,5 @@
 use super::{
+    import,
     terminal::{print_json, print_table},
     with_desk,
 };
@@ -8,6 +9,8 @@ use std::path::Path;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Add or update orders from a store's export or any sheet; a bad row stops the whole import
+    Import(import::Args),
     /// Show every order, with what was paid and refunded
     List {
         /// Print one JSON array
@@ -16,7 +19,14 @@ pub enum Command {
     },
 }
 
-pub async fn run(shop: &Path, Command::List { json }: Command) -> Result<()> {
+pub async fn run(shop: &Path, command: Command) -> Result<()> {
+    match command {
+        Command::Import(args) => import::run(shop, args).await,
+        Command::List { json } => list(shop, json).await,
+    }
+}
+
+async fn list(shop: &Path, json: bool) -> Result<()> {
     let orders = with_desk(shop, async |desk| Ok(desk.all_orders().await?)).await?;
     if json {
         return print_json(&orders);

@@ -1,9 +1,13 @@
 //! Orders in the store. Each read names the customer, so someone else's order and no such order look the same.
 
+mod alerts;
+
+pub(crate) use alerts::Alert;
+
 use crate::{
     Customer, Desk, DeskError, profile, refunds,
     store::{
-        Connection, Row,
+        Connection, ROWS_PER_STATEMENT, Row, among,
         columns::{Columns, word},
     },
 };
@@ -11,7 +15,9 @@ use domain::{
     chat::OrderCard,
     ids::{CustomerId, OrderId},
     order::Order,
+    time::UnixMs,
 };
+use sqlx::QueryBuilder;
 use std::cmp::Reverse;
 
 impl Desk {
@@ -41,36 +47,46 @@ pub(crate) async fn of_customer(db: &mut Connection, customer: &CustomerId) -> R
     Ok(orders)
 }
 
-/// Adds the order, or replaces the one with its number.
-pub(crate) async fn put(db: &mut Connection, order: &Order) -> Result<(), DeskError> {
-    sqlx::query(
-        "INSERT INTO orders (id, customer_id, currency, paid_minor, fees_minor, payment, cash_on_delivery, disputed,
-                             state, items, placed_on, dispatched_on, due_on, delivered_on, tracking, imported_at,
-                             payment_id)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)
-         ON CONFLICT (id) DO UPDATE SET customer_id = $2, currency = $3, paid_minor = $4, fees_minor = $5, payment = $6,
-             cash_on_delivery = $7, disputed = $8, state = $9, items = $10, placed_on = $11, dispatched_on = $12,
-             due_on = $13, delivered_on = $14, tracking = $15, imported_at = $16, payment_id = $17",
-    )
-    .bind(order.id.as_str())
-    .bind(order.customer.as_str())
-    .bind(order.currency.code())
-    .bind(order.paid.minor())
-    .bind(order.fees.minor())
-    .bind(word(&order.payment))
-    .bind(i64::from(order.cash_on_delivery))
-    .bind(i64::from(order.disputed))
-    .bind(word(&order.state))
-    .bind(serde_json::to_string(&order.items)?)
-    .bind(word(&order.placed_on))
-    .bind(word(&order.dispatched_on))
-    .bind(word(&order.due_on))
-    .bind(word(&order.delivered_on))
-    .bind(&order.tracking)
-    .bind(order.imported_at.map(|at| at.0))
-    .bind(&order.payment_id)
-    .execute(db)
-    .await?;
+/// Adds each order with its e-mail, or replaces the one with its number.
+pub(crate) async fn put_all(db: &mut Connection, orders: &[(Order, Option<String>)]) -> Result<(), DeskError> {
+    const COLUMNS: &str = "customer_id, currency, paid_minor, fees_minor, payment, cash_on_delivery, disputed, state, \
+                           items, placed_on, dispatched_on, due_on, delivered_on, tracking, payment_id, imported_at, email";
+    let replaced: Vec<String> = COLUMNS.split(", ").map(|column| format!("{column} = excluded.{column}")).collect();
+    for chunk in orders.chunks(ROWS_PER_STATEMENT) {
+        let items: Vec<String> =
+            chunk.iter().map(|(order, _)| serde_json::to_string(&order.items)).collect::<Result<_, _>>()?;
+        let mut query = QueryBuilder::new(format!("INSERT INTO orders (id, {COLUMNS}) "));
+        query.push_values(chunk.iter().zip(items), |mut row, ((order, email), items)| {
+            row.push_bind(order.id.as_str())
+                .push_bind(order.customer.as_str())
+                .push_bind(order.currency.code())
+                .push_bind(order.paid.minor())
+                .push_bind(order.fees.minor())
+                .push_bind(word(&order.payment))
+                .push_bind(i64::from(order.cash_on_delivery))
+                .push_bind(i64::from(order.disputed))
+                .push_bind(word(&order.state))
+                .push_bind(items)
+                .push_bind(word(&order.placed_on))
+                .push_bind(word(&order.dispatched_on))
+                .push_bind(word(&order.due_on))
+                .push_bind(word(&order.delivered_on))
+                .push_bind(&order.tracking)
+                .push_bind(&order.payment_id)
+                .push_bind(order.imported_at.map(|at| at.0))
+                .push_bind(email);
+        });
+        query.push(" ON CONFLICT (id) DO UPDATE SET ").push(replaced.join(", ")).build().execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
+/// An import found these orders unchanged, so they are as fresh as it is.
+pub(crate) async fn confirm(db: &mut Connection, orders: &[OrderId], now: UnixMs) -> Result<(), DeskError> {
+    let ids: Vec<String> = orders.iter().map(OrderId::to_string).collect();
+    for mut query in among(&format!("UPDATE orders SET imported_at = {} WHERE id", now.0), &ids) {
+        query.build().execute(&mut *db).await?;
+    }
     Ok(())
 }
 
