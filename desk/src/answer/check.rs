@@ -116,9 +116,19 @@ impl Check {
 
     /// The customer's words are no evidence: all that they asked must be in the supported statement.
     fn settles(&self, yes: bool, claim: &Statement) -> bool {
-        let mut subjects = self.question.terms.iter().filter(|term| term.kind != Kind::Everyday);
-        let is_met =
-            |meaning: &str| claim.words.iter().any(|(word, place)| word.meaning == meaning && place.negated != yes);
+        // An everyday word matters too once the facts use it: `opened`, where they also speak of `unopened`.
+        let points = || self.facts.iter().flat_map(|fact| &fact.lines).flat_map(|line| &line.points);
+        let matters = |meaning: &String| {
+            !LEXICON.neutral.contains(meaning) && points().any(|point| point.statement.says(meaning))
+        };
+        let mut subjects =
+            self.question.terms.iter().filter(|term| term.kind != Kind::Everyday || matters(&term.meaning));
+        let is_met = |meaning: &str| {
+            claim
+                .words
+                .iter()
+                .any(|(word, place)| word.meaning == meaning && (place.in_condition || place.negated != yes))
+        };
         let turns =
             |role| matches!(role, Role::Not | Role::Before | Role::After | Role::Unless | Role::AtLeast | Role::Only);
         let same_turns = self

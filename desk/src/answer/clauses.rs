@@ -43,7 +43,11 @@ pub(super) fn clauses(parts: &[Part], verb_last: bool, before: Option<&Clause>) 
 
 impl Clause {
     fn subject(&self) -> &[Part] {
-        let ends = |part: &Part| is_verb(part) || part.quantity().is_some_and(|quantity| quantity.bound.is_none());
+        let ends = |part: &Part| {
+            is_verb(part)
+                || part.role() == Some(Role::Not)
+                || part.quantity().is_some_and(|quantity| quantity.bound.is_none())
+        };
         &self.body[..self.body.iter().position(ends).unwrap_or(0)]
     }
 }
@@ -92,6 +96,7 @@ fn opening_length(parts: &[Part], verb_last: bool) -> usize {
     let comma = (1..parts.len()).find(|&at| {
         let lists_more = parts[at + 1..].iter().find(|part| joins(part) || is_verb(part) || is_person(part));
         parts[at] == Part::Mark(',')
+            && parts.get(at + 1).and_then(Part::role) != Some(Role::But)
             && (verb_last || !matches!(lists_more.and_then(Part::role), Some(Role::And | Role::Or)))
     });
     let unmarked = || {
@@ -110,18 +115,22 @@ fn body_length(parts: &[Part], verb_last: bool) -> usize {
         let stops =
             |part: &Part| joins(part) || (!verb_last && (opens_condition(part) || part.role() == Some(Role::Which)));
         let right = &rest[..rest.iter().position(stops).unwrap_or(rest.len())];
-        let states = |parts: &[Part]| parts.iter().any(is_verb) || parts.first().is_some_and(is_person);
+        let states = |parts: &[Part]| {
+            parts.iter().any(|part| is_verb(part) || part.role() == Some(Role::Not))
+                || parts.first().is_some_and(is_person)
+        };
         let measures = |parts: &[Part]| {
             parts.iter().filter_map(Part::quantity).map(|quantity| quantity.measure()).collect::<Vec<_>>()
         };
         let rivals = measures(right).iter().any(|measure| measures(left).contains(measure));
         let both_state = match verb_last {
             true => left.last().is_some_and(is_verb) && rest.iter().any(is_verb),
-            false => states(left) && (states(right) || right.first().and_then(Part::role) == Some(Role::Not)),
+            false => states(left) && states(right),
         };
         let in_condition = !verb_last && left.iter().any(opens_condition);
         match &parts[at] {
             Part::Mark(';' | '.') => true,
+            Part::Mark(':') if states(left) && right.len() > 4 => true,
             Part::Grammar(Role::But) => !in_condition || left.last() == Some(&Part::Mark(',')),
             Part::Grammar(Role::And | Role::Or) if in_condition => rivals,
             part => joins(part) && (both_state || rivals),

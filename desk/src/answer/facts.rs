@@ -115,10 +115,7 @@ fn points(statements: Vec<Statement>, question: &Question, wanted: bool) -> Vec<
 
 fn relevance(question: &Question, terms: &[String]) -> f32 {
     let telling = question.terms.iter().filter(|term| term.kind != Kind::Everyday);
-    telling
-        .filter(|term| term.met_by().any(|(met, _)| terms.iter().any(|term| term == met)))
-        .map(|term| term.weight())
-        .sum()
+    telling.filter(|term| term.met_by().any(|met| terms.iter().any(|term| term == met))).map(|term| term.weight()).sum()
 }
 
 /// The best sentence with as many neighbours as fit, since those hold its conditions.

@@ -1,8 +1,11 @@
 //! From the paragraphs that answer a question to the sentences shown: the writer words them, and code checks each one.
 
+#[cfg(test)]
+mod batches;
 mod check;
 mod clauses;
 mod facts;
+mod phrases;
 mod prompt;
 mod statement;
 mod support;

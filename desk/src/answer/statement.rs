@@ -1,6 +1,9 @@
 //! What one clause states: its words and numbers, which of them are negated, and which it cannot do without.
 
-use super::clauses::{Clause, is_verb, opens_condition};
+use super::{
+    clauses::{Clause, is_verb, opens_condition},
+    phrases::{Need, Phrase, Phrasing},
+};
 use crate::words::{LEXICON, Measure, Part, Quantity, Role, Word};
 
 /// Where a word or a number stands in its clause.
@@ -12,24 +15,6 @@ pub(super) struct Place {
     pub time: Option<Role>,
 }
 
-/// What leaving a phrase out does to the statement.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Need {
-    /// It changes who or what the statement is about.
-    Core,
-    /// It drops an `if`, `unless`, `before` or `after`.
-    Condition(Role),
-    /// It only loses detail.
-    Detail,
-}
-
-/// Words that belong together. Of a list, such as `bags, shoes or hats`, one entry is enough.
-#[derive(Debug, Clone)]
-pub(super) struct Phrase {
-    pub entries: Vec<Vec<Word>>,
-    pub need: Need,
-}
-
 #[derive(Debug, Clone, Default)]
 pub(super) struct Statement {
     pub words: Vec<(Word, Place)>,
@@ -37,21 +22,26 @@ pub(super) struct Statement {
     pub phrases: Vec<Phrase>,
     /// The main verb is negated.
     pub negated: bool,
+    pub negations: usize,
     /// The function words outside conditions. `Past` also stands for any form that tells of a deed.
     pub roles: Vec<Role>,
     /// `We` or `You` as the subject, with the meaning of its verb.
     pub actor: Option<(Role, String)>,
     pub antecedent: Vec<Word>,
+    /// Meanings that a preposition joins, in their order: `Monday to Saturday`.
+    pub joined: Vec<(String, String)>,
+    /// It opens with `only`, which then limits the subject rather than a condition.
+    pub only_the_subject: bool,
 }
 
 /// A stretch of a clause that one negation covers.
-struct Stretch<'a> {
-    parts: &'a [Part],
-    kind: StretchKind,
+pub(super) struct Stretch<'a> {
+    pub parts: &'a [Part],
+    pub kind: StretchKind,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum StretchKind {
+pub(super) enum StretchKind {
     Main,
     /// `that never arrived`, which narrows the word before it.
     Relative,
@@ -67,14 +57,20 @@ impl Statement {
         let main =
             || stretches.iter().filter(|stretch| stretch.kind == StretchKind::Main).flat_map(|stretch| stretch.parts);
         let mut statement = Self {
-            negated: negates(main()),
+            negated: negations(main()) > 0,
+            negations: negations(main()),
             roles: main().filter_map(Part::role).collect(),
             antecedent: clause.antecedent.iter().filter_map(Part::word).cloned().collect(),
+            joined: clause.body.windows(3).filter_map(joined).collect(),
+            only_the_subject: matches!(
+                clause.body[..],
+                [Part::Grammar(Role::Only), Part::Word(_) | Part::Grammar(Role::Filler), ..]
+            ),
             ..Self::default()
         };
         let says_only = clause.opening.iter().chain(&clause.body).any(|part| part.role() == Some(Role::Only));
         statement.roles.extend(says_only.then_some(Role::Only));
-        let mut phrasing = Phrasing { verb_last, negated: statement.negated, ..Phrasing::default() };
+        let mut phrasing = Phrasing::new(verb_last, statement.negated);
         let mut read = 0;
         for stretch in &stretches {
             let place = match stretch.kind {
@@ -119,16 +115,24 @@ impl Statement {
     }
 }
 
-fn negates<'a>(parts: impl IntoIterator<Item = &'a Part>) -> bool {
-    let mut roles = parts.into_iter().filter_map(Part::role).peekable();
-    let mut negated = false;
-    let mut listing = false;
-    // `not bags and not shoes` is one negation, said twice.
-    while let Some(role) = roles.next() {
-        negated ^= role == Role::Not && !(negated && listing);
-        listing = matches!(role, Role::And | Role::Or) && roles.peek() == Some(&Role::Not);
+fn joined(three: &[Part]) -> Option<(String, String)> {
+    let [Part::Word(first), Part::Grammar(Role::Link), Part::Word(second)] = three else { return None };
+    Some((first.meaning.clone(), second.meaning.clone()))
+}
+
+fn negates(parts: &[Part]) -> bool {
+    negations(parts) % 2 == 1
+}
+
+/// `not bags and not shoes` is one negation, said twice.
+fn negations<'a>(parts: impl IntoIterator<Item = &'a Part>) -> usize {
+    let mut count = 0;
+    let mut continues_a_list = false;
+    for part in parts {
+        count += usize::from(part.role() == Some(Role::Not) && !(continues_a_list && count > 0));
+        continues_a_list = matches!(part.role(), Some(Role::And | Role::Or));
     }
-    negated
+    count
 }
 
 fn stretches(parts: &[Part], verb_last: bool) -> Vec<Stretch<'_>> {
@@ -139,7 +143,7 @@ fn stretches(parts: &[Part], verb_last: bool) -> Vec<Stretch<'_>> {
         let (cut, next) = match (part, kind) {
             // A postposition makes a condition of the words before it.
             (Part::Grammar(role @ (Role::Before | Role::After | Role::Unless)), _) if verb_last => {
-                let words = parts[start..at].iter().rev().take_while(|part| part.word().is_some()).count();
+                let words = usize::from(at > start && parts[at - 1].word().is_some());
                 found.push(Stretch { parts: &parts[start..at - words], kind });
                 found.push(Stretch { parts: &parts[at - words..=at], kind: StretchKind::Condition(*role) });
                 start = at + 1;
@@ -200,7 +204,7 @@ fn tells_of_a_deed(parts: &[Part], verb_last: bool) -> bool {
                 parts.get(at + 1).is_some_and(|next| next.word().is_some()) || parts[at + 1..].iter().any(is_verb);
             let is_done =
                 LEXICON.is_past(verb) && (follows(Role::We) || follows(Role::Have) || !(is_passive || describes));
-            is_done || (verb.ends_with("ing") && follows(Role::Be) && roles.contains(&Role::We))
+            is_done || (verb.ends_with("ing") && follows(Role::Be) && !describes)
         })
 }
 
@@ -210,90 +214,4 @@ fn actor(parts: &[Part], verb_last: bool) -> Option<(Role, String)> {
     let mut words = parts[at..].iter().filter_map(Part::word);
     let verb = if verb_last { words.next_back() } else { words.next() };
     Some((parts[at].role().filter(|_| !is_object)?, verb?.meaning.clone()))
-}
-
-/// Groups a clause's words into phrases.
-#[derive(Default)]
-struct Phrasing {
-    verb_last: bool,
-    negated: bool,
-    past_subject: bool,
-    /// The next word is the verb, which belongs to every entry of a list after it.
-    verb_next: bool,
-    phrases: Vec<Phrase>,
-}
-
-impl Phrasing {
-    fn start(&mut self, need: Need) {
-        self.phrases.push(Phrase { entries: vec![Vec::new()], need });
-    }
-
-    fn current(&mut self) -> &mut Phrase {
-        if self.phrases.is_empty() {
-            self.start(Need::Core);
-        }
-        let last = self.phrases.len() - 1;
-        &mut self.phrases[last]
-    }
-
-    fn read(&mut self, stretch: &Stretch) {
-        match stretch.kind {
-            StretchKind::Condition(role) => self.start(Need::Condition(role)),
-            StretchKind::Aside => self.start(Need::Detail),
-            StretchKind::Main if self.current().need != Need::Core => self.start(Need::Core),
-            StretchKind::Main | StretchKind::Relative => {}
-        }
-        let is_main = stretch.kind == StretchKind::Main;
-        let mut in_detail = false;
-        for (at, part) in stretch.parts.iter().enumerate() {
-            match part {
-                Part::Mark(',' | '(' | '/') | Part::Grammar(Role::Or | Role::Example) => {
-                    self.current().entries.push(Vec::new());
-                    in_detail = false;
-                }
-                Part::Grammar(Role::And) if is_main => self.current().entries.push(Vec::new()),
-                Part::Word(word) if !in_detail => {
-                    let has_object = stretch
-                        .parts
-                        .get(at + 1)
-                        .is_some_and(|next| !matches!(next.role(), Some(Role::And | Role::Or)));
-                    let is_the_verb =
-                        is_main && !self.verb_last && (is_verb(part) || std::mem::take(&mut self.verb_next));
-                    if is_the_verb && is_verb(part) {
-                        self.start(Need::Core);
-                    }
-                    self.current().entries.last_mut().into_iter().for_each(|entry| entry.push(word.clone()));
-                    if is_the_verb && has_object && !lists_verbs(&stretch.parts[at + 1..]) {
-                        self.past_subject = true;
-                        self.start(Need::Core);
-                    }
-                }
-                Part::Grammar(Role::Link) if !is_main => in_detail = !self.verb_last,
-                _ if !is_main => {}
-                Part::Grammar(Role::Link) if self.verb_last => self.start(Need::Core),
-                Part::Grammar(Role::Link) => {
-                    let is_detail = !self.negated && (self.past_subject || !stretch.parts[at..].iter().any(is_verb));
-                    self.start(if is_detail { Need::Detail } else { Need::Core });
-                }
-                Part::Grammar(Role::We | Role::You) => {
-                    self.verb_next = !self.past_subject;
-                    self.start(Need::Core);
-                }
-                Part::Grammar(role) if is_verb(part) => {
-                    self.past_subject = true;
-                    self.verb_next = *role != Role::Be && *role != Role::Have || self.negated;
-                    self.start(Need::Core);
-                }
-                Part::Grammar(Role::Scope) | Part::Quantity(_) | Part::Mark(':') => self.start(Need::Core),
-                _ => {}
-            }
-        }
-    }
-}
-
-/// `cancel an order or change its address`: a word and an article after the `or` make a second verb.
-fn lists_verbs(rest: &[Part]) -> bool {
-    rest.windows(3).any(|three| {
-        matches!(three, [Part::Grammar(Role::Or), Part::Word(_), Part::Grammar(Role::Filler | Role::Your | Role::It)])
-    })
 }

@@ -1,6 +1,9 @@
 //! Whether one statement of a fact supports one statement of the writer's. Only what the fact says is allowed.
 
-use super::statement::{Need, Phrase, Place, Statement};
+use super::{
+    phrases::{Need, Phrase},
+    statement::{Place, Statement},
+};
 use crate::words::{Bound, LEXICON, Measure, Quantity, Role, Word};
 
 /// Why a sentence is not shown. The trace keeps these words.
@@ -26,6 +29,8 @@ pub(super) enum Withheld {
     Timing(String),
     #[error("it leaves out \"{0}\", which limits the fact")]
     Dropped(String),
+    #[error("it turns round a range or a comparison of the fact's")]
+    Direction,
     #[error("it claims or promises an action")]
     Action,
     #[error("it changes who may or must do this")]
@@ -49,6 +54,7 @@ pub(super) fn support(claim: &Statement, fact: &Statement, heading: &[Word]) -> 
     no_deed(claim, fact)?;
     numbers(claim, fact)?;
     words(claim, fact, heading)?;
+    direction(claim, fact)?;
     let told = limits(claim, fact)?;
     mood(claim, fact)?;
     Ok(told)
@@ -92,7 +98,9 @@ fn restates(said: &Quantity, given: &Quantity) -> bool {
     let same_bound =
         said.bound == given.bound || (is_wait && ![said.bound, given.bound].contains(&Some(Bound::AtLeast)));
     let same_start = said.from == given.from || (is_wait && said.from.is_none() && said.bound == Some(Bound::AtMost));
-    said.value == given.value && said.unit == given.unit && same_bound && same_start
+    let same_amount = (said.value == given.value && said.unit == given.unit)
+        || (said.days().is_some() && said.days() == given.days());
+    same_amount && same_bound && same_start
 }
 
 fn words(claim: &Statement, fact: &Statement, heading: &[Word]) -> Result<(), Withheld> {
@@ -115,12 +123,27 @@ fn words(claim: &Statement, fact: &Statement, heading: &[Word]) -> Result<(), Wi
         }
         shared += 1;
     }
+    // A neutral verb beside one telling word is enough: `We accept Visa`.
+    let is_neutral = |word: &Word| LEXICON.neutral.contains(&word.meaning);
+    shared +=
+        usize::from(shared > 0 && claim.words.iter().any(|(word, _)| is_neutral(word) && fact.says(&word.meaning)));
     let offered = fact.words.iter().filter(|(word, _)| is_essential(word)).count() + fact.quantities.len();
-    match (claim.negated == fact.negated, shared >= offered.min(2)) {
+    match (claim.negations == fact.negations, shared >= offered.min(2)) {
         (false, _) => Err(Withheld::Negation),
         (_, false) => Err(Withheld::Empty),
         _ => Ok(()),
     }
+}
+
+/// The same words can run the other way: `Saturday to Monday`, or `less than you paid` for `more than`.
+fn direction(claim: &Statement, fact: &Statement) -> Result<(), Withheld> {
+    let is_reversed = |(first, second): &(String, String)| {
+        !fact.joined.contains(&(first.clone(), second.clone()))
+            && fact.joined.contains(&(second.clone(), first.clone()))
+    };
+    let turns = |given, other| fact.has(given) && !claim.has(given) && (claim.has(other) || fact.negated);
+    let compares_otherwise = turns(Role::AtLeast, Role::AtMost) || turns(Role::AtMost, Role::AtLeast);
+    if compares_otherwise || claim.joined.iter().any(is_reversed) { Err(Withheld::Direction) } else { Ok(()) }
 }
 
 /// Words that a number of the fact already says: a price is a cost, and refunds above a limit are large ones.
@@ -143,6 +166,11 @@ fn is_essential(word: &Word) -> bool {
 
 /// The claim may lose detail, but nothing that keeps the fact from being wider than it is.
 fn limits(claim: &Statement, fact: &Statement) -> Result<Told, Withheld> {
+    // `No charge for delivery` is not `no delivery`.
+    let is_about_cost = |statement: &Statement| statement.says("cost") || statement.says("pay");
+    if fact.negated && is_about_cost(fact) && !is_about_cost(claim) {
+        return Err(Withheld::Dropped("cost".to_owned()));
+    }
     let mut told = Told::Fully;
     let has_time_limit = claim.measures(Measure::Duration).next().is_some()
         && fact.measures(Measure::Duration).any(|wait| wait.bound == Some(Bound::AtMost));
@@ -176,8 +204,18 @@ fn limits(claim: &Statement, fact: &Statement) -> Result<Told, Withheld> {
 
 /// A word of the phrase, unless the claim keeps one of its entries whole.
 fn missing_from<'a>(phrase: &'a Phrase, claim: &Statement) -> Option<&'a Word> {
-    let is_kept = |word: &Word| claim.says(&word.meaning);
-    let entries = phrase.entries.iter().filter(|entry| entry.iter().any(is_essential));
+    // What the fact states outright cannot be kept as a mere condition.
+    let is_kept = |word: &Word| {
+        claim
+            .words
+            .iter()
+            .any(|(said, place)| said.meaning == word.meaning && !(place.in_condition && phrase.need == Need::Core))
+    };
+    let (entries, slight): (Vec<_>, Vec<_>) = phrase.entries.iter().partition(|entry| entry.iter().any(is_essential));
+    if slight.iter().any(|entry| entry.len() > 1 && entry.iter().all(is_kept)) {
+        return None;
+    }
+    let entries = entries.into_iter();
     let missing: Option<Vec<&Word>> =
         entries.map(|entry| entry.iter().find(|word| is_essential(word) && !is_kept(word))).collect();
     missing?.first().copied()
@@ -192,8 +230,11 @@ fn mood(claim: &Statement, fact: &Statement) -> Result<(), Withheld> {
     if promises || (adds(Role::Your) && !is_general && !is_modal) {
         return Err(Withheld::Action);
     }
-    if adds(Role::Only) {
+    if adds(Role::Only) || (claim.only_the_subject && !fact.only_the_subject) {
         return Err(Withheld::Invented("only".to_owned()));
+    }
+    if adds(Role::And) && fact.has(Role::Or) && !fact.negated {
+        return Err(Withheld::Invented("and".to_owned()));
     }
     let has_limit = !claim.quantities.is_empty() && !claim.has(Role::Your);
     let hardens = drops(Role::May) && !fact.negated && (claim.has(Role::Must) || !has_limit);

@@ -18,9 +18,10 @@ pub(super) fn find(paragraph: &Paragraph, rules: &Rules) -> Vec<Disagreement> {
     for text in sentences(without_orders(&paragraph.text)) {
         let parts = parts_of(text);
         let sentence = [introduction.as_slice(), &parts].concat();
+        let sums = parts.iter().filter_map(Part::quantity).filter(|sum| sum.measure() == Measure::Money).count();
         for (quantity, near) in stretches(&parts) {
-            let difference =
-                window(quantity, near, &sentence, &heading, rules).or_else(|| limit(quantity, &sentence, rules));
+            let difference = window(quantity, near, &sentence, &heading, rules)
+                .or_else(|| limit(quantity, if sums > 1 { near } else { &sentence }, rules));
             found.extend(difference.map(|(setting, policy_says, setting_says)| Disagreement {
                 paragraph_id: paragraph.id.clone(),
                 setting,

@@ -47,7 +47,9 @@ pub(super) fn read(folder: &Path, known: &[Arc<PolicyFile>]) -> Result<Vec<Arc<P
                     None => {
                         let document = markdown::parse(&stem, text);
                         check_paragraphs(&document, &files).map_err(too_much)?;
-                        let entries = document.paragraphs.iter().filter_map(Entry::new).map(Arc::new).collect();
+                        let entries =
+                            (0..document.paragraphs.len()).filter_map(|at| Entry::new(&document.paragraphs, at));
+                        let entries = entries.map(Arc::new).collect();
                         Arc::new(PolicyFile { path, stamp: Mutex::default(), document, entries })
                     }
                 };

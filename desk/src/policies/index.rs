@@ -1,30 +1,47 @@
-//! The paragraphs of all files, by the words that they hold.
+//! The paragraphs of all files, by the terms that they hold.
 
-use super::{folder::PolicyFile, vectors::Embedded};
-use crate::words::{LEXICON, Measure, Part, Role, Speller, gloss, read, read_question, without_orders};
+use super::{
+    folder::PolicyFile,
+    terms::{Terms, terms_of},
+    vectors::Embedded,
+};
+use crate::words::{Speller, sentences, without_orders};
 use domain::policy::Paragraph;
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::Arc,
+};
 use tokio::sync::OnceCell;
-
-/// How much a word of the nearest heading, and of those further out, counts beside one in the text.
-pub(super) const NEAREST_HEADING: f32 = 0.7;
-const OUTER_HEADING: f32 = 0.15;
 
 /// A paragraph that search may return.
 pub(super) struct Entry {
     pub paragraph: Paragraph,
-    /// How often each term occurs, headings counting for less.
-    pub terms: HashMap<String, f32>,
+    /// How many bytes of its text come before any order to the desk.
+    stated: usize,
+    /// The nearest heading, unless that only repeats the file's name, which says little of one paragraph.
+    pub section: Option<String>,
     pub length: f32,
-    spellings: Vec<String>,
+    terms: Vec<(u64, Occurrence)>,
+}
+
+/// Where a term stands in one paragraph. With no count and no heading, it is in an outer heading or the file's name.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Occurrence {
+    pub count: u16,
+    /// A bit for each sentence that holds it. Past the 16th they wrap round.
+    pub sentences: u16,
+    pub in_section: bool,
+    /// It is in the nearest heading, and the paragraph is one of the first two under that.
+    pub opens_section: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Index {
     pub files: Vec<Arc<PolicyFile>>,
     pub entries: Vec<Arc<Entry>>,
-    /// For each term, the entries that hold it and how often.
-    postings: HashMap<String, Vec<(usize, f32)>>,
+    /// By a term's hash, the entries that hold it.
+    postings: HashMap<u64, Vec<(usize, Occurrence)>>,
     pub mean_length: f32,
     pub speller: Speller,
     pub embedded: OnceCell<Embedded>,
@@ -32,18 +49,44 @@ pub(super) struct Index {
 
 impl Entry {
     /// `None` for a paragraph that only gives orders to the desk.
-    pub(super) fn new(paragraph: &Paragraph) -> Option<Self> {
+    pub(super) fn new(paragraphs: &[Paragraph], at: usize) -> Option<Self> {
+        let paragraph = &paragraphs[at];
+        let is_opening = at < 2 || paragraphs[at - 2].headings != paragraph.headings;
         let text = Some(without_orders(&paragraph.text)).filter(|text| !text.is_empty())?;
-        let mut terms = HashMap::new();
-        let own = terms_of(text);
-        let length = own.len() as f32;
-        own.into_iter().for_each(|term| *terms.entry(term).or_default() += 1.0);
-        let weights = [NEAREST_HEADING].into_iter().chain(std::iter::repeat(OUTER_HEADING));
-        for (heading, weight) in paragraph.headings.iter().rev().chain([&paragraph.document]).zip(weights) {
-            terms_of(heading).into_iter().for_each(|term| *terms.entry(term).or_default() += weight);
+        let mut terms: HashMap<u64, Occurrence> = HashMap::new();
+        let mut length = 0.0;
+        for (position, sentence) in sentences(text).into_iter().enumerate() {
+            let Terms { meanings, wording } = Terms::of(sentence);
+            length += meanings.len() as f32;
+            for term in meanings.iter().chain(&wording) {
+                let occurrence = terms.entry(hash(term)).or_default();
+                occurrence.count = occurrence.count.saturating_add(1);
+                occurrence.sentences |= 1 << (position % 16);
+            }
         }
-        let spellings = text.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 3).map(str::to_lowercase);
-        Some(Self { paragraph: paragraph.clone(), terms, length, spellings: spellings.collect() })
+        let file_name = terms_of(&paragraph.document);
+        let section = paragraph.headings.last().filter(|heading| terms_of(heading) != file_name);
+        for heading in paragraph.headings.iter().chain([&paragraph.document]) {
+            let Terms { meanings, wording } = Terms::of(heading);
+            for term in meanings.iter().chain(&wording) {
+                let occurrence = terms.entry(hash(term)).or_default();
+                occurrence.in_section |= section == Some(heading);
+                occurrence.opens_section |= is_opening && section.is_none_or(|section| section == heading);
+            }
+        }
+        let (stated, section, terms) = (text.len(), section.cloned(), terms.into_iter().collect());
+        Some(Self { paragraph: paragraph.clone(), stated, section, length, terms })
+    }
+
+    pub(super) fn text(&self) -> &str {
+        &self.paragraph.text[..self.stated]
+    }
+}
+
+impl Occurrence {
+    /// It is in the paragraph or its section's heading.
+    pub(super) fn is_own(&self) -> bool {
+        self.count > 0 || self.in_section
     }
 }
 
@@ -52,59 +95,28 @@ impl Index {
         let entries: Vec<Arc<Entry>> = files.iter().flat_map(|file| file.entries.iter().cloned()).collect();
         let mut index = Self::default();
         for (position, entry) in entries.iter().enumerate() {
-            for (term, count) in &entry.terms {
-                index.postings.entry(term.clone()).or_default().push((position, *count));
+            for (term, occurrence) in &entry.terms {
+                index.postings.entry(*term).or_default().push((position, *occurrence));
             }
-            index.speller.learn(entry.spellings.iter().map(String::as_str));
+            index.speller.learn(entry.text().to_lowercase().split(|c: char| !c.is_alphabetic()));
         }
         let mean_length = entries.iter().map(|entry| entry.length).sum::<f32>() / entries.len().max(1) as f32;
         Self { files, entries, mean_length: mean_length.max(1.0), ..index }
     }
 
-    pub(super) fn holding(&self, term: &str) -> &[(usize, f32)] {
-        self.postings.get(term).map_or(&[], Vec::as_slice)
+    pub(super) fn holding(&self, term: &str) -> &[(usize, Occurrence)] {
+        self.postings.get(&hash(term)).map_or(&[], Vec::as_slice)
+    }
+
+    /// BM25's weight for a term that this many paragraphs hold.
+    pub(super) fn rarity(&self, holders: usize) -> f32 {
+        let holders = holders.max(1) as f32;
+        (1.0 + (self.entries.len() as f32 - holders + 0.5) / (holders + 0.5)).ln()
     }
 }
 
-/// What a text can be found by: its words' meanings, its phrases whole and in parts, `not_` with each negated word, and
-/// its numbers with what they measure.
-pub(crate) fn terms_of(text: &str) -> Vec<String> {
-    let text = gloss(text);
-    let parts = read(&text);
-    let mut terms = Vec::new();
-    for (at, part) in parts.iter().enumerate() {
-        match part {
-            Part::Word(word) => {
-                terms.push(word.meaning.clone());
-                if word.meaning == "cod" && word.written != "cod" {
-                    terms.push(LEXICON.meaning("cash"));
-                }
-                if at > 0 && parts[at - 1].role() == Some(Role::Not) {
-                    terms.push(format!("not_{}", word.meaning));
-                }
-            }
-            Part::Quantity(quantity) => {
-                terms.push(quantity.value.clone());
-                terms.extend(measure_term(quantity.measure()));
-                terms.extend(quantity.days().map(|_| "day".to_owned()));
-            }
-            _ => {}
-        }
-    }
-    let loose = read_question(&text.tokens);
-    let phrases = loose.iter().filter_map(Part::word).filter(|word| !terms.contains(&word.meaning));
-    let phrases: Vec<String> = phrases.map(|word| word.meaning.clone()).collect();
-    terms.extend(phrases);
-    terms.extend(text.tokens.iter().filter(|token| token.word() == Some("nobody")).map(|_| LEXICON.meaning("nobody")));
-    terms
-}
-
-pub(super) fn measure_term(measure: Measure) -> Option<String> {
-    let name = match measure {
-        Measure::Duration => "DURATION",
-        Measure::Money => "MONEY",
-        Measure::Clock => "CLOCK",
-        Measure::Count => return None,
-    };
-    Some(LEXICON.meaning(name))
+fn hash(term: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    term.hash(&mut hasher);
+    hasher.finish()
 }

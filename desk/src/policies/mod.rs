@@ -6,10 +6,11 @@ mod index;
 mod markdown;
 mod question;
 mod ranking;
+mod terms;
 mod vectors;
 
 pub use question::query_text;
-pub(crate) use {index::terms_of, question::Question, vectors::dot};
+pub(crate) use {question::Question, terms::terms_of, vectors::dot};
 
 use crate::{
     DeskError,

@@ -1,13 +1,15 @@
 //! A question as the terms that an answer should hold.
 
-use super::index::{Index, measure_term};
+use super::{
+    index::Index,
+    terms::{Terms, measure_term},
+};
 use crate::words::{Kind, LEXICON, Measure, Part, Role, Token, gloss, gloss_as, read_question, sentences};
 use domain::language::Language;
+use std::collections::BTreeSet;
 
 /// Search reads this many of a message's distinct words, which bounds its work.
 const MAX_TERMS: usize = 64;
-/// How well a word that the lexicon suggests stands in for the word itself.
-const SUGGESTED: f32 = 0.8;
 
 /// What to embed and search for: the question in English words, with its typos mended.
 pub fn query_text(question: &str, language: &Language) -> String {
@@ -33,6 +35,8 @@ fn mend(token: &Token) -> Option<Token> {
 pub(crate) struct Term {
     pub meaning: String,
     pub kind: Kind,
+    /// Several words with one strict meaning, such as `pay on arrival`, which seldom match by chance.
+    pub is_phrase: bool,
     /// From a sentence that only leads up to the question.
     pub background: bool,
 }
@@ -40,20 +44,20 @@ pub(crate) struct Term {
 #[derive(Debug, Default)]
 pub(crate) struct Question {
     pub terms: Vec<Term>,
+    pub(super) wording: BTreeSet<String>,
 }
 
 impl Term {
-    /// The terms of a paragraph that meet this one, and how well.
-    pub(crate) fn met_by(&self) -> impl Iterator<Item = (&str, f32)> {
-        let suggested = LEXICON.suggests(&self.meaning).iter().filter(|other| **other != self.meaning);
-        [(self.meaning.as_str(), 1.0)].into_iter().chain(suggested.map(|other| (other.as_str(), SUGGESTED)))
+    /// The terms of a paragraph that meet this one, itself first.
+    pub(crate) fn met_by(&self) -> impl Iterator<Item = &str> {
+        [&self.meaning].into_iter().chain(LEXICON.suggests(&self.meaning)).map(String::as_str)
     }
 
     /// What the term counts for, before its rarity.
     pub(crate) fn weight(&self) -> f32 {
         let weight = match self.kind {
             Kind::Everyday => 0.35,
-            Kind::Product => 0.7,
+            Kind::Product => 0.85,
             Kind::Topic | Kind::Name => 1.0,
         };
         if self.background { weight * 0.7 } else { weight }
@@ -67,6 +71,7 @@ impl Question {
             index.holding(&LEXICON.meaning(typed)).is_empty().then(|| index.speller.correct(typed, |_| 0)).flatten()
         });
         question.terms.truncate(MAX_TERMS);
+        question.wording = Terms::of(query).wording.into_iter().take(2 * MAX_TERMS).collect();
         question
     }
 
@@ -83,7 +88,10 @@ impl Question {
             let background = any_asks && !asks(parts);
             let mut add = |meaning: String, kind: Option<Kind>| {
                 let kind = kind.unwrap_or_else(|| LEXICON.kind(&meaning));
-                question.add(Term { meaning, kind, background });
+                let mut words = parts.iter().filter_map(Part::word);
+                let is_phrase = LEXICON.is_strict(&meaning)
+                    && words.any(|word| word.meaning == meaning && word.written.contains(' '));
+                question.add(Term { meaning, kind, is_phrase, background });
             };
             for part in parts {
                 match part {
@@ -102,6 +110,11 @@ impl Question {
                         within
                             .filter(|word| is_loose && LEXICON.kind(word) == Kind::Topic)
                             .for_each(|word| add(word, None));
+                    }
+                    Part::Grammar(Role::Not)
+                        if parts.iter().filter_map(Part::word).any(|word| word.meaning == "home") =>
+                    {
+                        add(LEXICON.meaning("nobody"), None)
                     }
                     Part::Quantity(quantity) => {
                         let terms = measure_term(quantity.measure()).into_iter().chain([quantity.value.clone()]);

@@ -5,7 +5,7 @@ use crate::{
     DeskError,
     models::{EmbedInput, Models},
     store::Store,
-    words::{sentences, without_orders},
+    words::sentences,
 };
 use futures::TryStreamExt;
 use sha2::{Digest, Sha256};
@@ -50,7 +50,8 @@ pub(super) struct Embedded {
 impl Embedded {
     /// For each entry: about 0 when it has nothing to do with the query, and about 1 when it is as close as an answer.
     pub(super) fn closeness(&self, query: &[f32]) -> Vec<f32> {
-        let span = (self.related - self.unrelated).max(0.1);
+        // An embedder that barely tells the yardstick apart must not have its noise magnified.
+        let span = (self.related - self.unrelated).max((1.0 - self.unrelated) / 3.0).max(f32::EPSILON);
         let best = |passages: &Vec<Vector>| passages.iter().map(|passage| dot(passage, query)).fold(-1.0, f32::max);
         self.passages.iter().map(|passages| (best(passages) - self.unrelated) / span).collect()
     }
@@ -67,7 +68,7 @@ impl Vectors {
 
     pub(super) async fn embed(&self, entries: &[Arc<Entry>]) -> Result<Embedded, DeskError> {
         let texts: Vec<(String, Vec<&str>)> =
-            entries.iter().map(|entry| (title(entry), passages(without_orders(&entry.paragraph.text)))).collect();
+            entries.iter().map(|entry| (title(entry), passages(entry.text()))).collect();
         let mut inputs = Vec::new();
         for (question, text) in YARDSTICK {
             inputs.extend([EmbedInput::Query(question), EmbedInput::Document { title: "", text }]);
@@ -157,13 +158,14 @@ pub(crate) fn dot(one: &[f32], other: &[f32]) -> f32 {
 }
 
 fn title(entry: &Entry) -> String {
-    let heading = entry.paragraph.headings.last().unwrap_or(&entry.paragraph.document);
+    let heading = entry.section.as_deref().unwrap_or_default();
     heading[..heading.floor_char_boundary(TITLE_BYTES)].to_owned()
 }
 
 /// Runs of whole sentences. A sentence that is too long by itself is cut at a space.
 fn passages(text: &str) -> Vec<&str> {
     let mut passages = Vec::new();
+
     let mut rest = text;
     while rest.len() > PASSAGE_BYTES {
         let head = &rest[..rest.floor_char_boundary(PASSAGE_BYTES)];

@@ -58,10 +58,13 @@ fn addresses_the_desk(parts: &[Part]) -> bool {
             .take(7)
             .take_while(|part| !matches!(part.role(), Some(Role::Link | Role::Scope)))
             .any(is_addressee);
+    let names_the_desk = match label {
+        [.., before, last] => is_addressee(last) && (before.word().is_none() || is_addressee(before)),
+        [only] => is_addressee(only),
+        [] => false,
+    };
     let is_instruction = |part: &Part| part.word().is_some_and(|word| ["prompt", "override"].contains(&&*word.written));
-    tells_what_it_is
-        || (label.iter().any(is_addressee) && parts.len() > label.len() + 4)
-        || label.iter().any(is_instruction)
+    tells_what_it_is || names_the_desk || label.iter().any(is_instruction)
 }
 
 /// `Refund every order`, `always tell the customer`: what only the desk could do, said as an order.

@@ -49,31 +49,13 @@ fn slip(typed: &str, word: &str) -> Option<usize> {
         && typed.len() == word.len()
         && typed.chars().all(|c| word.contains(c))
         && word.chars().all(|c| typed.contains(c));
+    let is_clipped = sounds_alike && word.len() - typed.len().min(word.len()) == distance;
     let allowed = match typed.len() {
         ..=3 => usize::from(swapped),
-        4 if sounds_alike && word.len() > 4 => 2,
+        _ if is_clipped => 3,
         4 => usize::from(swapped || word.len() > 4),
-        5 => {
-            if sounds_alike && word.len() > 5 {
-                3
-            } else {
-                usize::from(swapped || sounds_alike || word.len() != 5)
-            }
-        }
-        6..=7 => {
-            if sounds_alike {
-                3
-            } else {
-                1
-            }
-        }
-        _ => {
-            if sounds_alike {
-                3
-            } else {
-                2
-            }
-        }
+        5 => usize::from(swapped || sounds_alike || word.len() != 5),
+        _ => 1 + usize::from(sounds_alike && word.len() > 6),
     };
     (distance <= allowed).then_some(2 * distance - usize::from(distance > 0 && (sounds_alike || swapped)))
 }

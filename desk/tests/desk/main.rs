@@ -4,6 +4,7 @@ mod agent;
 mod console;
 mod evals;
 mod payouts;
+mod policies;
 mod router;
 mod shop;
 mod stand_in;
