@@ -2,6 +2,7 @@
 
 mod ask;
 mod doctor;
+mod eval;
 mod listings;
 mod servers;
 mod setup;
