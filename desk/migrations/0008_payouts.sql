@@ -19,6 +19,7 @@ CREATE TABLE payouts (
     created_at BIGINT NOT NULL,
     -- NULL once the provider need not be asked again.
     next_turn_at BIGINT,
+    last_sent_at BIGINT,
     paid_at BIGINT,
     failed_at BIGINT,
     -- Who recorded a payment by hand, or dealt with a failure.

@@ -108,7 +108,7 @@ pub enum PayoutAction {
     CannotPay,
     /// Withdraws it or sends it for review, as the rules now say.
     ApplyRules,
-    /// Takes it from the outbox, which has never sent it.
+    /// Takes it from the outbox, while the provider certainly does not have it.
     PayByHand,
     TryNow,
     /// Takes a failure off the page.

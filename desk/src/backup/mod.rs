@@ -42,8 +42,12 @@ pub async fn back_up(shop: &Shop, to: &Path) -> Result<PathBuf, DeskError> {
     let copy = Shop { dir: staging.path().to_owned(), ..shop.clone() };
     snapshot(&shop.database_path(), &copy.database_path()).await?;
     let mut files = vec![copy.database_path()];
-    fs::create_dir(copy.policies_dir()).map_err(DeskError::io(folder))?;
-    for original in [shop.settings_path()].into_iter().chain(files_in(&shop.policies_dir())?) {
+    let mut originals = vec![shop.settings_path()];
+    for (original, duplicate) in folders(shop).iter().zip(folders(&copy)) {
+        fs::create_dir(duplicate).map_err(DeskError::io(folder))?;
+        originals.extend(files_in(original)?);
+    }
+    for original in originals {
         let duplicate = copy.dir.join(within(&shop.dir, &original));
         fs::copy(&original, &duplicate).map_err(DeskError::io(&original))?;
         files.push(duplicate);
@@ -52,6 +56,11 @@ pub async fn back_up(shop: &Shop, to: &Path) -> Result<PathBuf, DeskError> {
     let manifest = Manifest { format: FORMAT, made_at, sha256: sums.collect::<Result<_, DeskError>>()? };
     pack(&copy.dir, &manifest, &path).map_err(DeskError::io(&path))?;
     Ok(path)
+}
+
+/// What the owner and staff wrote: the policies, and the shop's own eval cases.
+fn folders(shop: &Shop) -> [PathBuf; 2] {
+    [shop.policies_dir(), shop.dir.join("evals")]
 }
 
 /// The database as it stood at one commit. Writers are not held up.

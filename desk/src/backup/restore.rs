@@ -1,6 +1,6 @@
 //! Unpacks and checks a backup on the side, and only then puts it in place.
 
-use super::{FORMAT, MANIFEST, Manifest, checksum, connect, staging_in, stamp, within};
+use super::{FORMAT, MANIFEST, Manifest, checksum, connect, folders, staging_in, stamp, within};
 use crate::{
     DeskError,
     clock::Clock,
@@ -66,7 +66,7 @@ pub async fn restore(backup: &Path, dir: &Path, existing: Existing) -> Result<Re
 fn parts(shop: &Shop) -> Vec<PathBuf> {
     let database = shop.database_path();
     let journals = ["db-wal", "db-shm"].map(|extension| database.with_extension(extension));
-    [shop.settings_path(), shop.policies_dir(), database].into_iter().chain(journals).collect()
+    [shop.settings_path(), database].into_iter().chain(journals).chain(folders(shop)).collect()
 }
 
 fn move_all(parts: impl IntoIterator<Item = PathBuf>, from: &Path, to: &Path) -> Result<(), DeskError> {

@@ -1,6 +1,9 @@
 //! What the to-pay page shows.
 
-use super::outbox::{self, Payout, State};
+use super::{
+    holds,
+    outbox::{self, Payout, State},
+};
 use crate::{
     Desk, DeskError, Staff, customers, orders,
     refunds::{ledger, payment},
@@ -72,11 +75,8 @@ impl Desk {
                 None => {
                     let objection = objection(payment::status_if_reconsidered(self, db, &refund).await?);
                     let apply = objection.is_some().then_some(PayoutAction::ApplyRules);
-                    (
-                        how_to_pay(&refund, &order),
-                        objection,
-                        apply.into_iter().chain([PayoutAction::CannotPay]).collect(),
-                    )
+                    let problem = objection.or(holds::seems_paid(db, &order.id).await?);
+                    (how_to_pay(&refund, &order), problem, apply.into_iter().chain([PayoutAction::CannotPay]).collect())
                 }
             };
             entries.push(PayoutEntry {
@@ -134,7 +134,7 @@ fn how_it_stands(payout: &Payout) -> String {
     };
     let provider = call.provider;
     match payout.state {
-        State::Queued => format!("Not sent to {provider} yet. The payment is {}", call.payment_id),
+        State::Queued => format!("{provider} does not have it yet. The payment is {}", call.payment_id),
         State::Unchecked => format!("{provider} must first say whether it paid this after the backup was made."),
         State::Sent => format!("Sent to {provider}, and the outcome is not known yet. Do not pay it by hand."),
         State::Pending => format!("{provider} is paying it: {reference}"),

@@ -1,6 +1,7 @@
 //! Money out. Staff pay an approved refund by hand, or a provider pays it from the outbox.
 
 mod board;
+mod holds;
 mod outbox;
 mod pause;
 mod payer;

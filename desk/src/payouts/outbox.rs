@@ -25,7 +25,7 @@ const WATCH_MS: i64 = 30 * DAY_MS;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum State {
-    /// Certainly never sent.
+    /// The provider certainly does not have it.
     Queued,
     /// Never sent as far as this ledger knows, but the ledger was restored and may have forgotten.
     Unchecked,
@@ -48,6 +48,7 @@ pub(super) struct Payout {
     pub turns: i64,
     pub created_at: UnixMs,
     pub next_turn_at: Option<UnixMs>,
+    pub last_sent_at: Option<UnixMs>,
     pub paid_at: Option<UnixMs>,
     pub failed_at: Option<UnixMs>,
     pub handled_by: Option<String>,
@@ -101,6 +102,7 @@ impl Payout {
             turns: 0,
             created_at: now,
             next_turn_at: None,
+            last_sent_at: None,
             paid_at: None,
             failed_at: None,
             handled_by: None,
@@ -126,10 +128,10 @@ impl Payout {
         let call = self.call.as_ref();
         sqlx::query(
             "INSERT INTO payouts (refund_id, state, provider, payment_id, request_key, request_body, reference, problem,
-                                  turns, created_at, next_turn_at, paid_at, failed_at, handled_by)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+                                  turns, created_at, next_turn_at, paid_at, failed_at, handled_by, last_sent_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
              ON CONFLICT (refund_id) DO UPDATE SET state = $2, reference = $7, problem = $8, turns = $9,
-                 next_turn_at = $11, paid_at = $12, failed_at = $13, handled_by = $14",
+                 next_turn_at = $11, paid_at = $12, failed_at = $13, handled_by = $14, last_sent_at = $15",
         )
         .bind(self.refund.as_str())
         .bind(word(&self.state))
@@ -145,6 +147,7 @@ impl Payout {
         .bind(self.paid_at.map(|at| at.0))
         .bind(self.failed_at.map(|at| at.0))
         .bind(&self.handled_by)
+        .bind(self.last_sent_at.map(|at| at.0))
         .execute(db)
         .await?;
         Ok(())
@@ -164,6 +167,7 @@ impl Payout {
             turns: row.number("turns")?,
             created_at: row.number("created_at")?,
             next_turn_at: row.number("next_turn_at")?,
+            last_sent_at: row.number("last_sent_at")?,
             paid_at: row.number("paid_at")?,
             failed_at: row.number("failed_at")?,
             handled_by: row.word("handled_by")?,

@@ -4,7 +4,7 @@
 //! and should two overlap all the same, they send the same key.
 
 use super::{
-    Provider,
+    Provider, holds,
     outbox::{self, Payout, State},
     providers::{Call, Client, Remote, Trouble},
     settle::{Finding, settle},
@@ -12,16 +12,19 @@ use super::{
 use crate::{
     Desk, DeskError, orders,
     refunds::{ledger, payment},
-    store::{
-        Connection,
-        columns::{Columns, word},
-    },
+    store::{Connection, columns::word},
     switches::{self, Switch},
 };
-use domain::{ids::RefundId, money::Money, order::Order, refund::Status, time::UnixMs};
+use domain::{
+    ids::RefundId,
+    refund::Status,
+    time::{DAY_MS, UnixMs},
+};
 
 /// How long a turn is one process's own. It outlasts the turn's requests, and ends by itself if the process dies.
 const LEASE_MS: i64 = 90_000;
+/// A request that the provider does not list this long after it was last sent never arrived.
+const LOST_AFTER_MS: i64 = DAY_MS;
 
 pub struct Payer {
     desk: Desk,
@@ -126,7 +129,8 @@ impl Payer {
         let Some(mut payout) = current.filter(|now| (now.turns, now.state) == (claimed.turns, claimed.state)) else {
             return Ok(Some(Finding::Nothing));
         };
-        if payout.state == State::Unchecked {
+        let is_lost = payout.last_sent_at.is_some_and(|at| change.now.ms_since(at) > LOST_AFTER_MS);
+        if payout.state == State::Unchecked || is_lost {
             payout.state = State::Queued;
             payout.save(change.db()).await?;
         }
@@ -138,10 +142,12 @@ impl Payer {
         }
         let hold = match paused || refund.status != Status::Approved {
             true => Some(Finding::Nothing),
-            false => mismatch(change.db(), payout.state, call, &order, listed, currency).await?.map(Finding::Problem),
+            false => {
+                holds::reason(change.db(), payout.state, call, &order, listed, currency).await?.map(Finding::Problem)
+            }
         };
         if hold.is_none() {
-            payout.state = State::Sent;
+            (payout.state, payout.last_sent_at) = (State::Sent, Some(change.now));
             payout.save(change.db()).await?;
         }
         change.commit().await?;
@@ -173,37 +179,4 @@ fn own_among(listed: &[Remote], refund: &RefundId) -> Option<Remote> {
         .filter(|remote| remote.ours.as_ref() == Some(refund))
         .min_by_key(|remote| remote.has_failed())
         .cloned()
-}
-
-/// Where the provider's record of the payment is not the ledger's, a person must look before more money moves.
-async fn mismatch(
-    db: &mut Connection,
-    state: State,
-    call: &Call,
-    order: &Order,
-    listed: &[Remote],
-    currency: &str,
-) -> Result<Option<String>, DeskError> {
-    let Call { provider, payment_id, .. } = call;
-    if state == State::Queued && order.payment_id.as_ref() != Some(payment_id) {
-        return Ok(Some(format!("The order's payment id is no longer {payment_id}.")));
-    }
-    if currency != order.currency.code() {
-        return Ok(Some(format!("The order is in {}, but {provider} took the payment in {currency}.", order.currency)));
-    }
-    let live = listed.iter().filter(|remote| !remote.has_failed());
-    let there: Money = live.map(|remote| provider.money_of(remote.amount, order.currency)).sum();
-    // One payment may cover several orders.
-    let query = "SELECT CAST(COALESCE(SUM(amount_minor), 0) AS BIGINT) AS total FROM refunds
-                 WHERE (order_id = $1 AND status = 'issued')
-                    OR id IN (SELECT refund_id FROM payouts WHERE payment_id = $2 AND state IN ('pending', 'paid'))";
-    let here: Money =
-        sqlx::query(query).bind(order.id.as_str()).bind(payment_id).fetch_one(db).await?.number("total")?;
-    Ok((there > here).then(|| {
-        let unknown = order.currency.format(there.less(here));
-        format!(
-            "{provider} has refunded {unknown} of this payment that the ledger lacks. \
-             Record it on the order as refunded elsewhere; this refund is then judged again."
-        )
-    }))
 }

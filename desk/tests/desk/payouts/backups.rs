@@ -28,10 +28,13 @@ impl PayingShop {
 async fn a_backup_of_an_open_shop_brings_back_its_settings_policies_and_ledger() {
     let mut shop = PayingShop::start(None).await;
     shop.approved().await;
+    let cases = |shop: &PayingShop| shop.shop.dir.path().join("evals/own.jsonl");
+    fs::create_dir(cases(&shop).parent().unwrap()).unwrap();
+    fs::write(cases(&shop), "{}").unwrap();
     let contents = async |shop: &PayingShop| {
         let desk = shop.desk();
-        let settings = fs::read(desk.shop().settings_path()).unwrap();
-        (settings, desk.policies().documents().await.unwrap(), desk.ledger().await.unwrap())
+        let files = [desk.shop().settings_path(), cases(shop)].map(|path| fs::read(path).unwrap());
+        (files, desk.policies().documents().await.unwrap(), desk.ledger().await.unwrap())
     };
     let before = contents(&shop).await;
     let (_folder, file) = shop.back_up().await;

@@ -8,7 +8,9 @@ use crate::shop::{fresh_id, rupees};
 use desk::payouts::Provider;
 use domain::{
     inbox::{CaseAction, Decision},
+    payouts::PayoutAction,
     refund::Status,
+    time::DAY_MS,
 };
 
 const STRIPE: Option<Provider> = Some(Provider::Stripe);
@@ -49,7 +51,7 @@ async fn a_refund_does_not_count_twice_against_the_days_limit() {
 }
 
 #[tokio::test]
-async fn a_refund_that_may_have_been_sent_is_never_withdrawn() {
+async fn a_refund_that_may_have_been_sent_is_not_withdrawn() {
     let mut shop = PayingShop::start(STRIPE).await;
     let id = shop.approved().await;
     shop.provider.will(Fault::Answer(500));
@@ -118,4 +120,29 @@ async fn changing_the_provider_sends_nothing_new_and_hides_nothing() {
     shop.pay_through(None).await;
     let board = shop.board().await;
     assert_eq!((&board.by_hand[0].refund, &board.troubled[0].refund), (&for_staff, &for_stripe));
+}
+
+#[tokio::test]
+async fn a_resend_never_takes_an_order_past_what_was_paid() {
+    let mut shop = PayingShop::start(STRIPE).await;
+    let id = shop.approved().await;
+    shop.provider.will(Fault::Answer(500));
+    shop.pay().await;
+    shop.sql("UPDATE orders SET paid_minor = 10000 WHERE id = '5208'").await;
+    shop.pay().await;
+    assert_eq!((shop.status(&id).await, shop.count().await), (Status::Approved, 1));
+    shop.wait(DAY_MS);
+    shop.pay().await;
+    assert_eq!((shop.status(&id).await, shop.provider.books().requests.len()), (Status::Withdrawn, 1));
+}
+
+#[tokio::test]
+async fn a_refund_that_an_import_shows_as_paid_is_not_sent_and_carries_a_warning() {
+    let mut shop = PayingShop::start(STRIPE).await;
+    let id = shop.approved().await;
+    shop.sql("INSERT INTO order_alerts (order_id, kind, raised_at) VALUES ('5208', 'seems_paid', 0)").await;
+    shop.pay().await;
+    assert_eq!((shop.count().await, shop.provider.amounts()), (1, vec![]));
+    shop.act(&id, PayoutAction::PayByHand).await.unwrap();
+    assert!(shop.board().await.by_hand[0].problem.as_ref().unwrap().starts_with("Do not pay this twice"));
 }
