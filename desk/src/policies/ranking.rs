@@ -142,14 +142,14 @@ fn answers(found: &[Found], entry: usize, closeness: f32) -> bool {
         return unmet.is_empty() && closeness >= 1.0 && coverage >= 0.75;
     }
     // A subject that the policies never mention is most likely the point of the question. It is excused only beside many
-    // that are met, or when the paragraph is closer than a typical answer even so.
+    // that are met, or beside two when the paragraph is closer than a typical answer even so.
     let strangers = unmet.iter().filter(|found| !found.term.background && found.places.is_empty());
     let (names, topics): (Vec<&&Found>, Vec<_>) = strangers.partition(|found| found.term.kind == Kind::Name);
-    let is_close = closeness >= if met.len() > 1 { 1.25 } else { 1.6 };
+    let is_close = met.len() > 1 && closeness >= 1.25;
     let is_untranslated = met.len() > 1 && names.iter().any(|found| !found.term.meaning.is_ascii());
     let excused = met.len() / 3 + usize::from(is_untranslated || (is_close && (topics.is_empty() || closeness >= 1.6)));
     let holds_it_all = unmet.is_empty() && (met.len() > 1 || met[0].term.is_phrase);
-    let holds_enough = coverage + closeness >= 1.15 && coverage >= if is_close { 0.3 } else { 0.4 };
+    let holds_enough = coverage + closeness >= 1.15 && coverage >= if closeness >= 1.25 { 0.3 } else { 0.4 };
     holds_it_all || (holds_enough && names.len() + topics.len() <= excused)
 }
 
