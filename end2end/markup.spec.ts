@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import path from "node:path";
 import type { Page } from "@playwright/test";
 import { expect, test } from "./harness/fixtures";
@@ -43,6 +43,9 @@ test("markup in a message, item, name or note stays text on every page", async (
   await expect(page).toHaveTitle(`${markup("name")} · Cartwise Desk`);
   await page.getByRole("link", { name: "All hand-overs" }).click();
   await expectAsText(page, "name", "message");
+  await page.locator(".hand-over").click();
+  await button(page, "Hand back").click();
+  await expect(page.getByText("With the desk")).toBeVisible();
 
   await page.getByRole("link", { name: /Approvals/ }).click();
   await expectAsText(page, "item", "name", "message");
@@ -57,19 +60,16 @@ test("markup in a message, item, name or note stays text on every page", async (
 });
 
 test("markup in a policy or from the writer stays text", async ({ page, shop }) => {
-  const file = path.join(shop.dir, "policies/returns.md");
-  const policy = readFileSync(file, "utf8")
-    .replace(/^# .*/, `# Returns \`${markup("heading")}\``)
-    .replace("turn out to be faulty.", `turn out to be faulty \`${markup("paragraph")}\`.`);
-  writeFileSync(file, policy);
+  writeFileSync(path.join(shop.dir, "policies/gifts.md"), `# \`${markup("heading")}\`\n\n\`${markup("paragraph")}\`\n`);
   await chatAs(page, "priya");
-  const reply = await ask(page, "Order 3918 earbuds stopped working, can I return them?");
+  await replyTo(page, () => button(page, /Order 4471/).click());
   // No model can be made to say this, and the check would withhold it. So it goes straight into the store.
-  const said = JSON.stringify({ said: { run: null, text: markup("writer"), citations: [] } });
-  shop.sql("INSERT INTO events SELECT MAX(id) + 1, conversation_id, at, ? FROM events", said);
-  await expectAsText(page, "paragraph", "writer");
-  await reply.getByRole("link", { name: /^\[\d\] Return windows/ }).click();
-  await expect(page.locator("mark")).toBeVisible();
+  const citation = { n: 1, id: "gifts-0", title: markup("heading"), text: markup("paragraph"), source: { document: "gifts" } };
+  const said = JSON.stringify({ said: { run: null, text: `${markup("writer")} [1]`, citations: [citation] } });
+  shop.sql("INSERT INTO events (id, conversation_id, at, body) SELECT MAX(id) + 1, conversation_id, at, ? FROM events", said);
+  await expectAsText(page, "heading", "paragraph", "writer");
+  await page.locator(".citation").last().click();
+  await expect(page.locator(".policy mark")).toBeVisible();
   await expectAsText(page, "heading", "paragraph");
 });
 
