@@ -143,15 +143,17 @@ words-ok = ok, okay, sure, alright, all right, ok go ahead, ok please, proceed
 # Before an order number.
 words-order = order, orders, ordr, oder, odr, ord, no, number, num, id, purchase, ref
 # Before a number that is neither an order nor a sum, and after one.
-words-other-number = pin, pincode, zip, code, phone, mobile, call, model, size, january, february, march, april, may, june, july, august, september, october, november, december
-words-unit = day, days, hour, hours, week, weeks, month, months, year, years, times, ml, g, gm, kg, cm, mm, inch, w, watt, mah, gb, am, pm, st, nd, rd, th
+words-other-number = pin, pincode, zip, code, phone, mobile, call, model, size
+words-month = january, february, march, april, may, june, july, august, september, october, november, december, jan, feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec
+words-unit = day, days, hour, hours, week, weeks, month, months, year, years, times, ml, g, gm, kg, cm, mm, inch, w, watt, mah, gb, am, pm, st, nd, rd, th, minute, minutes, min, mins, hr, hrs, second, seconds, uses, washes, pages, pieces, pcs
 words-currency = rs, inr, rupee, rupees, dollar, dollars, euro, euros, bucks
 # Beside a sum that is asked for.
-words-asking = refund, refunded, back, only, just
+words-asking = refund, refunded, back, only, just, want, give
+words-back = back, refunded
 words-only = only, just
 # Before a sum that is the price, not the request, and after one.
 words-price-before = paid, pay, spent, cost, costs, costing, worth, priced, price, bought, charged, wasted
-words-price-after = wasted, worth
+words-price-after = wasted, worth, coupon, voucher, discount, off, shipping, delivery, fee, cashback
 # A sum that is not given in figures.
 words-vague-sum = half, partial, partially, partly, percent, hundred, thousand
 words-one = one, 1, single
@@ -159,6 +161,8 @@ words-two = two, 2
 words-three = three, 3
 words-all-units = both, all
 words-everything = everything, whole, entire, all
+words-full = full, fully, complete, total
+words-not = not, without, excluding
 words-and = and, the, my, also, both, plus, a
 # The message names an item that it does not complain of.
 words-except = except, rest, other, others, fine, ok, okay, good, great, perfect, love, keep, keeping, besides, apart

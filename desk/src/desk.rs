@@ -13,7 +13,7 @@ use crate::{
     shop::Shop,
     store::{Db, Durability, Store},
 };
-use domain::rules::Rules;
+use domain::{rules::Rules, time::UnixMs};
 use sqlx::pool::PoolConnection;
 use std::{sync::Arc, time::Duration};
 use tempfile::TempDir;
@@ -24,6 +24,8 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 const FOLLOW_EVERY: Duration = Duration::from_millis(500);
 const PAY_EVERY: Duration = Duration::from_secs(1);
 const LAPSE_EVERY: Duration = Duration::from_secs(60);
+/// Longer than any turn takes, so a message that is still unanswered then has met a fault.
+const RETRY_AFTER_MS: i64 = 10 * 60 * 1_000;
 /// Turns that outlast this are left unanswered, for the next start to pick up.
 const STOP_WAIT: Duration = Duration::from_secs(5);
 
@@ -94,7 +96,10 @@ impl Desk {
             });
         }
         self.announce_new_events().await?;
-        self.resume_unanswered().await?;
+        self.resume_unanswered(self.clock.now()).await?;
+        self.repeat(LAPSE_EVERY, |desk| async move {
+            desk.resume_unanswered(UnixMs(desk.clock.now().0 - RETRY_AFTER_MS)).await
+        });
         self.repeat(FOLLOW_EVERY, |desk| async move { desk.announce_new_events().await });
         self.repeat(LAPSE_EVERY, |desk| async move { desk.lapse_offers().await });
         self.repeat(LAPSE_EVERY, |desk| async move { desk.finish_imports().await });

@@ -72,7 +72,7 @@ impl Turn {
             }
             Asked::Items | Asked::Units { .. } => selects(),
             Asked::Amount => reading.amount != AskedAmount::Unstated || reading.wants_all(),
-            Asked::Offer(_) => reading.amount != AskedAmount::Unstated,
+            Asked::Offer(_) => reading.amends_sum(),
         };
         let is_bare = reading.length() <= MAX_BARE_ANSWER_WORDS;
         let other_business = route.sure
@@ -107,12 +107,14 @@ impl Turn {
             }
             Plan::Courtesy(Courtesy::Closing) => Ok(Reply::saying(Outcome::Courtesy, self.voice().say("closing"))),
             Plan::Courtesy(Courtesy::Greeting) | Plan::OffTopic if names_order => self.order_status(reading).await,
-            Plan::Policy if names_order && reading.orders.is_empty() => self.order_status(reading).await,
             Plan::Courtesy(Courtesy::Greeting) => Ok(Reply::saying(Outcome::Courtesy, self.voice().say("greeting"))),
             Plan::Policy | Plan::OffTopic => {
                 let mut hits =
                     self.session.search_policies(self.decided_by, &heard.query, &heard.query_embedding).await?;
                 hits.retain(|hit| hit.answers);
+                if hits.is_empty() && names_order && reading.orders.is_empty() {
+                    return self.order_status(reading).await;
+                }
                 // Nothing is off topic while one of the shop's own paragraphs or products is close to it.
                 let on_topic = plan == Plan::Policy || self.orders.iter().any(|order| reading.names_items_of(order));
                 let voice = self.voice();

@@ -9,7 +9,7 @@ use crate::{
     Customer, Desk, DeskError, Reader,
     conversations::{
         Conversation,
-        messages::{self, Message},
+        messages::{self, MAX_WAITING, Message},
     },
     customers,
 };
@@ -17,6 +17,7 @@ use domain::{
     chat::Input,
     ids::{ConversationId, MessageId},
     message::MAX_MESSAGE_CHARS,
+    time::UnixMs,
 };
 use std::{
     collections::HashMap,
@@ -26,8 +27,6 @@ use std::{
 
 /// Messages this close together are fragments of one thought.
 pub(super) const FRAGMENT_GAP_MS: i64 = 2_500;
-/// More unanswered messages than this in one conversation are refused, rather than queued without end.
-const MAX_WAITING: usize = 20;
 
 /// One lock for each conversation that has a turn under way.
 #[derive(Default)]
@@ -129,26 +128,32 @@ impl Desk {
         }
     }
 
-    /// Picks up what a process that was killed had accepted.
-    pub(crate) async fn resume_unanswered(&self) -> Result<(), DeskError> {
-        let mut db = self.read().await?;
-        for id in messages::conversations_with_unanswered(&mut db).await? {
-            let conversation = Conversation::load(&mut db, &id).await?;
-            let customer = customers::find(&mut db, &conversation.customer).await?;
-            let (desk, waiting) = (self.clone(), messages::unanswered(&mut db, &id).await?);
-            self.tasks.spawn(async move {
-                for message in waiting {
-                    log_failure(desk.answer(&customer, &id, message, LIVE_CHAT, Instant::now()).await);
-                }
-            });
+    /// Picks up the messages from before `until` that a killed process or a failed turn left.
+    pub(crate) async fn resume_unanswered(&self, until: UnixMs) -> Result<(), DeskError> {
+        let conversations = messages::conversations_with_unanswered(&mut *self.read().await?).await?;
+        for id in conversations {
+            self.resume(&id, until).await?;
         }
+        Ok(())
+    }
+
+    pub(crate) async fn resume(&self, id: &ConversationId, until: UnixMs) -> Result<(), DeskError> {
+        let mut db = self.read().await?;
+        let conversation = Conversation::load(&mut db, id).await?;
+        let customer = customers::find(&mut db, &conversation.customer).await?;
+        let (desk, waiting) = (self.clone(), messages::unanswered(&mut db, id).await?);
+        self.tasks.spawn(async move {
+            for message in waiting.into_iter().filter(|message| message.received_at <= until) {
+                log_failure(desk.answer(&customer, &conversation.id, message, LIVE_CHAT, Instant::now()).await);
+            }
+        });
         Ok(())
     }
 }
 
 fn log_failure(answered: Result<(), DeskError>) {
     if let Err(error) = answered {
-        tracing::error!(%error, "a message stays unanswered until the next message or start");
+        tracing::error!(%error, "a message stays unanswered, and will be tried again");
     }
 }
 

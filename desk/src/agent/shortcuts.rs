@@ -80,13 +80,14 @@ impl Turn {
             (Some(yes), _) if accept => yes.clone(),
             // After other talk an "ok" only nods, and a "no" may answer that talk.
             (None, [_]) if word == Word::Ok => return Ok(None),
-            (None, [offer]) if accept || just_offered(offer) => answer(offer),
+            (None, [offer]) if just_offered(offer) => answer(offer),
+            (None, [_]) if accept => return Ok(Some(self.ask_again(&offers))),
             _ => Choice::Dismiss,
         };
         self.press(choice).await.map(Some)
     }
 
-    /// For a yes or no that could mean several offers, or that was typed before the question was shown.
+    /// For a yes or no that could mean several things, or that was typed before the question was shown.
     fn ask_again(&self, offers: &[Refund]) -> Reply {
         let step = self.session.recorder.begin(StepKind::Read, "button", Source::Code, json!({ "text": self.text }));
         step.finish(json!({ "unclear_between": offers.iter().map(|offer| &offer.id).collect::<Vec<_>>() }));

@@ -42,6 +42,7 @@ use std::{
 const FRAGMENT_WAIT_MS: i64 = 1_000;
 /// A longer message is complete as it is.
 const MAX_FRAGMENT_WORDS: usize = 6;
+const OWN_FAULT: &str = "the desk hit a fault of its own";
 
 pub(super) struct Turn {
     pub session: Session,
@@ -90,7 +91,7 @@ impl Turn {
         let reply = match AssertUnwindSafe(turn.decide()).catch_unwind().await {
             Ok(Ok(reply)) => reply,
             Ok(Err(error)) => turn.apologise(&error.to_string()).await?,
-            Err(_panic) => turn.apologise("the desk hit a fault of its own").await?,
+            Err(_panic) => turn.apologise(OWN_FAULT).await?,
         };
         if manner.awaits_fragments && reply.outcome == Outcome::Asked && turn.fragment_follows().await? {
             return Ok(Ending::Again);
@@ -174,9 +175,14 @@ impl Turn {
         if !facts.is_empty() {
             let working = Body::Working { label: self.voice().say("working-search") };
             let (models, recorder) = (desk.models.clone(), self.session.recorder.clone());
-            let mut sentences = answer(models, recorder, self.text.clone(), self.language.clone(), facts);
+            let sentences = answer(models, recorder, self.text.clone(), self.language.clone(), facts);
+            let mut sentences = AssertUnwindSafe(sentences).catch_unwind();
             let mut heard = self.show_now(working).await?;
             while heard && let Some(sentence) = sentences.next().await {
+                let Ok(sentence) = sentence else {
+                    reply = self.apologise(OWN_FAULT).await?;
+                    break;
+                };
                 let run = Some(self.run.clone());
                 heard = self.show_now(Body::Said { run, text: sentence.text, citations: sentence.citations }).await?;
             }

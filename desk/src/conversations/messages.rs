@@ -12,6 +12,8 @@ use domain::{
 };
 
 const MAX_TITLE_CHARS: usize = 80;
+/// More unanswered messages than this in one conversation are refused, rather than queued without end.
+pub(crate) const MAX_WAITING: usize = 20;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Message {
@@ -106,6 +108,22 @@ pub(crate) async fn mark_answered(
     for message in messages {
         let query = sqlx::query("UPDATE messages SET answered = 1 WHERE conversation_id = $1 AND id = $2");
         query.bind(conversation.as_str()).bind(message.id.as_str()).execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
+/// Gives the desk what the customer wrote after the last reply, so that the end of a hand-over swallows nothing.
+pub(crate) async fn reopen_unreplied(db: &mut Connection, conversation: &ConversationId) -> Result<(), DeskError> {
+    let query = sqlx::query("SELECT body FROM events WHERE conversation_id = $1 ORDER BY id DESC LIMIT $2");
+    for row in query.bind(conversation.as_str()).bind(MAX_WAITING as i64).fetch_all(&mut *db).await? {
+        match row.json("body")? {
+            Body::Customer { id, .. } => {
+                let query = sqlx::query("UPDATE messages SET answered = 0 WHERE conversation_id = $1 AND id = $2");
+                query.bind(conversation.as_str()).bind(id.as_str()).execute(&mut *db).await?;
+            }
+            Body::Said { .. } | Body::Staff { .. } | Body::Refund(_) => break,
+            _ => {}
+        }
     }
     Ok(())
 }

@@ -125,8 +125,11 @@ impl Plan {
         orders::confirm(db, &self.confirmed, self.now).await?;
         for (order, customer) in &self.new_owners {
             // The rules count an order's refunds among its customer's.
-            let query = sqlx::query("UPDATE refunds SET customer_id = $1 WHERE order_id = $2");
+            let query = sqlx::query("UPDATE refunds SET customer_id = $1, conversation_id = NULL WHERE order_id = $2");
             query.bind(customer.as_str()).bind(order.as_str()).execute(&mut *db).await?;
+            // The old owner's chats must hear no more of them.
+            let query = "DELETE FROM refund_cards WHERE refund_id IN (SELECT id FROM refunds WHERE order_id = $1)";
+            sqlx::query(query).bind(order.as_str()).execute(&mut *db).await?;
         }
         for refund in &self.refunds {
             ledger::save(db, refund).await?;

@@ -75,6 +75,10 @@ impl Desk {
         if !messages::claim(&mut change, id, &key).await? {
             return Ok(());
         }
+        let ends_hand_over = conversation.is_with_staff() && matches!(action, CaseAction::HandBack | CaseAction::Close);
+        if ends_hand_over {
+            messages::reopen_unreplied(change.db(), id).await?;
+        }
         match action {
             CaseAction::Take => conversation.take(&mut change, staff).await?,
             CaseAction::Write(text) => {
@@ -88,6 +92,7 @@ impl Desk {
             CaseAction::HandBack => conversation.end_hand_over(&mut change, Ending::HandedBack).await?,
             CaseAction::Close => conversation.end_hand_over(&mut change, Ending::Closed).await?,
         }
-        change.commit().await
+        change.commit().await?;
+        if ends_hand_over { self.resume(id, self.clock.now()).await } else { Ok(()) }
     }
 }

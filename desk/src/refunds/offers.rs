@@ -49,6 +49,8 @@ impl Desk {
                 account.record(&mut change, &mut refund).await?;
                 Some(refund)
             }
+            // The customer now wants something else, and a later yes must not pay for what they first asked.
+            (Verdict::HandOver(_), _) => account.withdraw_offer(&mut change).await.map(|()| None)?,
             (_, open) => open.filter(|open| open.status.is_pending()),
         };
         change.commit().await?;

@@ -47,6 +47,9 @@ impl Reading {
 
     /// `Unstated` unless every item that is named is clearly either complained of or kept.
     pub fn items_complained_of(&self, order: &Order) -> Selection {
+        if items::speaks_of_all(&self.tokens, order) {
+            return Selection::Unstated;
+        }
         let (mut complained, mut neutral): (Vec<Pick>, Vec<Pick>) = Default::default();
         for Clause { words, reason } in &self.clauses {
             let sets_aside = Words::EXCEPT.any_of(&words.tokens);

@@ -150,7 +150,9 @@ pub(super) fn selection(tokens: &[String], order: &Order) -> Option<Selection> {
         first.at < second.at && tokens[first.at + 1..second.at].iter().all(joins)
     };
     // "The kurta is fine but the mug broke" names two items and complains of one.
-    if order.items.len() > 1 && (Words::EXCEPT.any_of(tokens) || !found.windows(2).all(in_one_list)) {
+    let is_ruled_out = |(_, it): &(usize, Mention)| Words::NOT.any_of(&tokens[it.at.saturating_sub(3)..it.at]);
+    let is_tangled = Words::EXCEPT.any_of(tokens) || found.iter().any(is_ruled_out) || speaks_of_all(tokens, order);
+    if order.items.len() > 1 && (is_tangled || !found.windows(2).all(in_one_list)) {
         return Some(Selection::Unstated);
     }
     let mut start = 0;
@@ -160,7 +162,10 @@ pub(super) fn selection(tokens: &[String], order: &Order) -> Option<Selection> {
         let trailing = &tokens[mention.at + 1..tokens.len().min(mention.at + 2)];
         let quantity = order.items[item].quantity;
         let all_follows = Words::ALL_UNITS.any_of(trailing) && found.len() == 1;
-        Pick { item, units: count(leading, quantity).or(all_follows.then_some(quantity)).filter(|_| quantity > 1) }
+        let units = count(leading, quantity).or(all_follows.then_some(quantity));
+        // "I ordered 2 mugs and one broke" counts twice, so the desk asks.
+        let later = count(&tokens[mention.at + 1..], quantity).filter(|_| found.len() == 1);
+        Pick { item, units: units.filter(|&units| quantity > 1 && later.is_none_or(|later| later == units)) }
     };
     Some(Selection::Items(found.iter().map(pick).collect()))
 }
@@ -170,6 +175,7 @@ pub(super) fn count(tokens: &[String], quantity: u32) -> Option<u32> {
     // "Do" is two in Hinglish, and in "kar do" only a request.
     let value = |(at, word): (usize, &String)| match word.as_str() {
         "do" if at + 1 < tokens.len() || (at > 0 && tokens[at - 1].starts_with("kar")) => None,
+        _ if tokens.get(at + 1).is_some_and(|next| Words::UNIT.has(next)) => None,
         _ if Words::ALL_UNITS.has(word) => Some(quantity),
         _ => word.parse().ok().or_else(|| Some(Words::COUNTS.iter().position(|list| list.has(word))? as u32 + 1)),
     };
@@ -177,14 +183,20 @@ pub(super) fn count(tokens: &[String], quantity: u32) -> Option<u32> {
 }
 
 pub(super) fn wants_everything(tokens: &[String], order: &Order, asked: Option<&Asked>) -> bool {
-    let all = |word: &String| Words::EVERYTHING.has(word) || (order.units() == 2 && Words::ALL_UNITS.has(word));
-    // "Not at all" and "all I want" speak of no items.
-    let of_the_order = |(at, word): (usize, &String)| {
-        let next = tokens.get(at + 1).map_or("", String::as_str);
-        let counts_things = next == "of" || Words::GENERIC.has(next) || next.starts_with(|c: char| c.is_ascii_digit());
+    let answers = asked == Some(&Asked::Items) && Words::EVERYTHING.any_of(tokens);
+    let both = order.units() == 2 && Words::ALL_UNITS.any_of(tokens) && !tokens.iter().any(|word| word == "all");
+    (answers || both || speaks_of_all(tokens, order)) && !Words::EXCEPT.any_of(tokens)
+}
+
+/// "Everything", "the whole order". Neither "not at all" nor "all the mugs" does.
+pub(super) fn speaks_of_all(tokens: &[String], order: &Order) -> bool {
+    tokens.iter().enumerate().filter(|(_, word)| Words::EVERYTHING.has(word)).any(|(at, word)| {
+        let following = &tokens[at + 1..tokens.len().min(at + 4)];
+        let next = following.first().map_or("", String::as_str);
+        let counts_things =
+            next == "of" || Words::GENERIC.has(next) || count(&following[..following.len().min(1)], u32::MAX).is_some();
         let stands_alone = !matches!(word.as_str(), "all" | "whole" | "entire");
-        all(word) && (stands_alone || counts_things || Words::COUNTS.iter().any(|list| list.has(next)))
-    };
-    let answers = asked == Some(&Asked::Items) && tokens.iter().any(all);
-    (answers || tokens.iter().enumerate().any(of_the_order)) && !Words::EXCEPT.any_of(tokens)
+        let counts_one_item = Words::ALL_UNITS.has(word) && order.items.iter().any(|item| mentions(following, item));
+        (stands_alone || counts_things) && !counts_one_item
+    })
 }

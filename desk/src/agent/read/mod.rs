@@ -165,7 +165,13 @@ impl Reading {
 
     /// "All of it", in answer to "how much?".
     pub fn wants_all(&self) -> bool {
-        Words::EVERYTHING.any_of(&self.tokens)
+        Words::EVERYTHING.any_of(&self.tokens) || Words::FULL.any_of(&self.tokens)
+    }
+
+    /// "Only ₹500" changes an open offer. "Free shipping above ₹300?" does not.
+    pub fn amends_sum(&self) -> bool {
+        let is_all_it_says = self.tokens.len() <= 2;
+        self.amount != AskedAmount::Unstated && (is_all_it_says || Words::ASKING.any_of(&self.tokens))
     }
 
     /// The items that a model named, so far as the customer named them too.

@@ -84,7 +84,9 @@ pub(super) fn read(reading: &mut Reading, orders: &[Order], thread: &Thread, cur
         let (before, after) = around(tokens, at, 3);
         let previous = before.iter().rev().find(|token| !matches!(token.as_str(), "-" | "is"));
         let hashed = previous.is_some_and(|token| token == "#");
-        let marked = hashed || previous.is_some_and(|token| Words::ORDER.has(token));
+        // In answer to a question, "no, 200" gives no order number.
+        let refuses = at == 1 && thread.asked.is_some() && Words::NO.has(&tokens[0]);
+        let marked = hashed || (!refuses && previous.is_some_and(|token| Words::ORDER.has(token)));
         let own = spellings.at(&tokens[at..], marked);
 
         if sums::has_currency(tokens, at, own.is_some() || (marked && digits(token) >= MIN_DIGITS)) {
@@ -103,6 +105,7 @@ pub(super) fn read(reading: &mut Reading, orders: &[Order], thread: &Thread, cur
         }
     }
 
+    let is_brief = tokens.len() <= 3;
     let awaits_sum = thread.asked == Some(Asked::Amount);
     let order_is_given = !reading.orders.is_empty() || !reading.strangers.is_empty();
     for at in bare {
@@ -110,7 +113,8 @@ pub(super) fn read(reading: &mut Reading, orders: &[Order], thread: &Thread, cur
         let is_price = sums::is_price(tokens, at) || orders.iter().any(|order| currency.parse(token) == Ok(order.paid));
         let like_an_order = spellings.has_the_look_of(token) && !token.contains([',', '.']);
         let another_order = before.last().is_some_and(|token| Words::AND.has(token));
-        let could_be_sum = sums::is_bare_sum(tokens, at) && !products.follow(&after[..after.len().min(1)]);
+        let amends = is_brief && matches!(thread.asked, Some(Asked::Offer(_)));
+        let could_be_sum = sums::is_bare_sum(tokens, at, amends) && !products.follow(&after[..after.len().min(1)]);
         let surely_sum =
             (order_is_given && !another_order) || Words::ONLY.any_of(before) || digits(token) == MIN_DIGITS;
         if (awaits_sum && token.starts_with(|c: char| c.is_ascii_digit()))
@@ -133,5 +137,10 @@ fn is_about_something_else(token: &str, before: &[String], after: &[String], pro
     // "Pin code is 560001" and "phone no 98…", but not "my phone, order 9921".
     let label = before.iter().rev().take_while(|word| !matches!(word.as_str(), "order" | "#")).take(2);
     let labelled = label.into_iter().any(|word| Words::OTHER_NUMBER.has(word));
-    is_date || labelled || after.first().is_some_and(|word| Words::UNIT.has(word)) || products.spells(token)
+    let by_a_month = before.last().into_iter().chain(after.first()).any(|word| Words::MONTH.has(word));
+    is_date
+        || by_a_month
+        || labelled
+        || after.first().is_some_and(|word| Words::UNIT.has(word))
+        || products.spells(token)
 }

@@ -42,11 +42,12 @@ pub(super) fn has_currency(tokens: &[String], at: usize, is_order: bool) -> bool
     is_number(&tokens[at]) && ((led && !belongs_to_earlier) || (followed && !is_order))
 }
 
-pub(super) fn is_bare_sum(tokens: &[String], at: usize) -> bool {
+/// `expected` is for a brief answer to an offer, which needs no word such as "refund" beside its number.
+pub(super) fn is_bare_sum(tokens: &[String], at: usize, expected: bool) -> bool {
     let (before, after) = around(tokens, at, 2);
     let size = tokens[at].replace(',', "").trim_end_matches('k').parse::<f64>();
     let large = size.is_ok_and(|size| size >= MIN_BARE_SUM || tokens[at].contains(['.', 'k']));
-    large && (Words::ASKING.any_of(before) || Words::ASKING.any_of(after))
+    large && (expected || Words::ASKING.any_of(before) || Words::ASKING.any_of(after))
 }
 
 /// "I paid ₹2,499 for these" asks for no particular sum, but "I paid in full, refund ₹500" does.
@@ -67,8 +68,11 @@ impl Sums {
     pub fn add(&mut self, tokens: &[String], at: usize, describes_item: bool) {
         let (before, after) = around(tokens, at, 2);
         let sum = self.currency.parse(&tokens[at]).ok();
-        let just_asked =
-            before.iter().rev().find(|word| !is_currency(word)).is_some_and(|word| Words::ASKING.has(word));
+        let asks = |word: Option<&String>| word.is_some_and(|word| Words::ASKING.has(word) && !Words::ONLY.has(word));
+        let leading = around(tokens, at, 3).0.iter().rev().find(|word| !is_currency(word) && !Words::AND.has(word));
+        // "₹200 back" asks, but the "refund" of "I paid ₹499, refund it" starts something new.
+        let following = after.iter().find(|word| !is_currency(word)).filter(|word| Words::BACK.has(word));
+        let just_asked = asks(leading) || following.is_some();
         if !just_asked && (describes_item || is_price(tokens, at)) {
             self.prices.extend(sum);
             return;
@@ -98,7 +102,7 @@ impl Sums {
         self.asked.dedup();
         let amount = match self.asked[..] {
             [] if !self.unreadable => AskedAmount::Unstated,
-            [sum] => AskedAmount::Exactly(sum),
+            [sum] if !self.unreadable => AskedAmount::Exactly(sum),
             _ => AskedAmount::Unreadable,
         };
         (amount, self.asked, self.prices)

@@ -89,6 +89,10 @@ fn a_sum_that_is_asked_for_is_read_exactly() {
         ("4471 ke 500 wapas karo", 50_000),
         ("order 4471, 750/- back please", 75_000),
         ("I paid ₹2,499 for 4471 but want only ₹1000", 100_000),
+        ("I paid 2499 for 4471 but want ₹200 back", 20_000),
+        ("pay me ₹200 back", 20_000),
+        ("4471 torn, give me 200", 20_000),
+        ("refund the ₹49 shipping fee", 4_900),
         ("४४७१ के ३०० रुपये लौटा दो", 30_000),
     ];
     for (text, minor) in cases {
@@ -99,9 +103,17 @@ fn a_sum_that_is_asked_for_is_read_exactly() {
 #[test]
 fn a_price_or_a_count_asks_for_no_sum() {
     let meera = orders_of("meera");
-    for text in
-        ["I paid ₹2,000 for 6120, refund it", "the ₹699 charger died", "refund 2 mugs", "it broke in half, refund it"]
-    {
+    for text in [
+        "I paid ₹2,000 for 6120, refund it",
+        "the ₹699 charger died",
+        "refund 2 mugs",
+        "it broke in half, refund it",
+        "6120 broke on 29 December, refund please",
+        "6120 broke on 29 Dec 2026, refund",
+        "6120 died after just 30 minutes, refund",
+        "refund it. I used a ₹100 coupon",
+        "refund it including the ₹49 shipping",
+    ] {
         assert_eq!(read(text, &meera).amount, AskedAmount::Unstated, "{text}");
     }
 }
@@ -111,6 +123,7 @@ fn a_sum_that_cannot_be_read_is_not_taken_for_everything() {
     let priya = orders_of("priya");
     let texts = [
         "refund half",
+        "refund half of the ₹499",
         "refund 50% of 4471",
         "refund ₹-5",
         "refund ₹1.005",
@@ -133,8 +146,19 @@ fn items_are_picked_only_when_it_is_clear_which() {
     assert_eq!(selection("the kurta is torn"), picks(&[(0, None)]));
     assert_eq!(selection("one of the two mugs cracked"), picks(&[(1, Some(1))]));
     assert_eq!(selection("the charger and both mugs are broken"), picks(&[(2, None), (1, Some(2))]));
+    assert_eq!(selection("all the mugs broke"), picks(&[(1, Some(2))]));
+    for text in ["I ordered 2 mugs and one arrived broken", "came 2 days ago, mug is broken"] {
+        assert_eq!(selection(text), picks(&[(1, None)]), "{text}");
+    }
     assert_eq!(selection("the whole order is ruined"), Selection::Everything);
-    for text in ["love the kurta but the mug broke", "everything except the kurta", "it does not work at all"] {
+    for text in [
+        "love the kurta but the mug broke",
+        "everything except the kurta",
+        "refund everything but the kurta",
+        "the whole order is damaged, even the charger",
+        "refund it but not the kurta",
+        "it does not work at all",
+    ] {
         assert_eq!(selection(text), Selection::Unstated, "{text}");
     }
 }
@@ -153,8 +177,12 @@ fn among_several_named_items_those_complained_of_are_picked() {
     assert_eq!(picked("the kurta is fine but the charger broke"), [2]);
     assert_eq!(picked("a mug broke and then the charger broke as well"), [1, 2]);
     assert_eq!(picked("kurta is good. The mugs and the charger broke"), [1, 2]);
-    for text in ["all broken except the kurta", "I got the kurta, the rest broke", "I wore the kurta and the mug broke"]
-    {
+    for text in [
+        "all broken except the kurta",
+        "it broke, refund everything but the kurta",
+        "I got the kurta, the rest broke",
+        "I wore the kurta and the mug broke",
+    ] {
         assert_eq!(picked(text), [0; 0], "{text}");
     }
 }

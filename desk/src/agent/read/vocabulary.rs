@@ -30,6 +30,7 @@ impl Words {
     pub const UNIT: Words = Words("words-unit");
     pub const CURRENCY: Words = Words("words-currency");
     pub const ASKING: Words = Words("words-asking");
+    pub const BACK: Words = Words("words-back");
     pub const ONLY: Words = Words("words-only");
     pub const PRICE_BEFORE: Words = Words("words-price-before");
     pub const PRICE_AFTER: Words = Words("words-price-after");
@@ -37,6 +38,9 @@ impl Words {
     pub const COUNTS: [Words; 3] = [Words("words-one"), Words("words-two"), Words("words-three")];
     pub const ALL_UNITS: Words = Words("words-all-units");
     pub const EVERYTHING: Words = Words("words-everything");
+    pub const FULL: Words = Words("words-full");
+    pub const MONTH: Words = Words("words-month");
+    pub const NOT: Words = Words("words-not");
     pub const AND: Words = Words("words-and");
     pub const TURN: Words = Words("words-turn");
     pub const EXCEPT: Words = Words("words-except");

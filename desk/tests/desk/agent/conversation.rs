@@ -127,6 +127,27 @@ async fn only_a_whole_message_from_the_list_is_a_yes() {
 }
 
 #[tokio::test]
+async fn a_yes_after_a_hand_over_does_not_pay_the_offer_before_it() {
+    let shop = TestShop::demo().await;
+    let mut arjun = shop.talk("arjun").await;
+    arjun.request("5208", None).await.unwrap();
+    assert!(arjun.say("No wait, I want a replacement instead").await.handed_over);
+    assert!(arjun.say("yes please").await.reply.ends_with("Shall I go ahead?"));
+    assert_eq!(shop.ledger().await, [("5208".into(), rupees(499), Status::Offered)]);
+}
+
+#[tokio::test]
+async fn an_open_offer_changes_with_a_sum_that_is_asked_for_and_with_no_other() {
+    let shop = TestShop::demo().await;
+    let mut arjun = shop.talk("arjun").await;
+    arjun.request("5208", None).await.unwrap();
+    for (text, offered) in [("free shipping above ₹300?", 499), ("no, 200", 200), ("I want a full refund", 499)] {
+        arjun.say(text).await;
+        assert_eq!(shop.ledger().await, [("5208".into(), rupees(offered), Status::Offered)], "{text}");
+    }
+}
+
+#[tokio::test]
 async fn a_no_withdraws_the_offer() {
     let shop = TestShop::demo().await;
     let mut arjun = shop.talk("arjun").await;

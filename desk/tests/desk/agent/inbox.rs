@@ -50,6 +50,7 @@ async fn once_staff_write_the_desk_is_silent_until_they_hand_back() {
     gate.open();
     chat.type_in("Order 4471 came broken, refund me").await;
     chat.until_done().await;
+    shop.desk.act(&staff, &id, fresh_id(), CaseAction::Write("Noted.".parse().unwrap())).await.unwrap();
     shop.desk.act(&staff, &id, fresh_id(), CaseAction::HandBack).await.unwrap();
     chat.type_in("hello").await;
     chat.until_done().await;
@@ -57,6 +58,19 @@ async fn once_staff_write_the_desk_is_silent_until_they_hand_back() {
     assert!(matches!(chat.said()[..], [greeting] if greeting.starts_with("Hello")), "{:?}", chat.said());
     assert!(chat.seen.iter().any(|event| matches!(&event.body, Body::Staff { text, .. } if text == "I can help.")));
     assert_eq!(shop.ledger().await, []);
+}
+
+#[tokio::test]
+async fn a_message_sent_just_before_staff_close_the_case_is_answered_by_the_desk() {
+    let shop = TestShop::demo().await;
+    let (mut chat, staff) = (shop.open_chat("arjun").await, shop.supervisor());
+    let id = chat.conversation.clone();
+    shop.desk.act(&staff, &id, fresh_id(), CaseAction::Write("Anything else?".parse().unwrap())).await.unwrap();
+    chat.type_in("Order 5208 arrived torn, please refund it").await;
+    shop.desk.act(&staff, &id, fresh_id(), CaseAction::Close).await.unwrap();
+
+    chat.until_done().await;
+    assert!(matches!(chat.said()[..], [offer] if offer.starts_with("I can refund ₹499")));
 }
 
 #[tokio::test]
