@@ -88,7 +88,9 @@ fn reader(page: PolicyPage, draft: RwSignal<Option<Draft>>) -> AnyView {
             <article class="card stack policy-text">
                 <div class="row spread">
                     <h2>{document.title.clone()}</h2>
-                    <button class="button small" on:click=move |_| draft.set(Some(start.clone()))>"Edit"</button>
+                    <Interactive>
+                        <button class="button small" on:click=move |_| draft.set(Some(start.clone()))>"Edit"</button>
+                    </Interactive>
                 </div>
                 {paragraphs(document, &here)}
             </article>

@@ -31,7 +31,7 @@ impl Desk {
         let older = stored.split_off(stored.len().min(RUNS_LISTED));
         stored.extend(older.into_iter().filter(|run| run.id == shown || Some(&run.id) == against.as_ref()));
 
-        let options = || stored.iter().map(|run| Named::new(format!("{} · {}", when(run), run.suite), run.id.as_str()));
+        let options = || stored.iter().map(|run| Named::new(title(run), run.id.as_str()));
         let select =
             |key: &str, label: &str, options, chosen| Select { key: key.into(), label: label.into(), options, chosen };
         let none = [Named::new("No other run", "")].into_iter();
@@ -56,6 +56,11 @@ impl Desk {
 
 fn when(run: &EvalSummary) -> String {
     format!("{}, {}", run.when.day, run.when.time)
+}
+
+fn title(run: &EvalSummary) -> String {
+    let router = if run.router { "" } else { ", no router" };
+    format!("{} · {}{router} · {}", when(run), run.suite, percent(run.score.pass_k))
 }
 
 fn lettered(runs: &[EvalRun], index: usize, text: String) -> String {
