@@ -6,8 +6,12 @@ use super::{
 };
 use crate::{
     DeskError,
+    orders::Alert,
     refunds::ledger,
-    store::{Connection, columns::Columns},
+    store::{
+        Connection,
+        columns::{Columns, word},
+    },
 };
 use domain::{ids::OrderId, money::Money, order::Order, rules::Balance};
 
@@ -50,7 +54,7 @@ pub(super) async fn reason(
 
 /// An import takes a refund in the store's export to be the desk's own unpaid one, and raises an alert.
 pub(super) async fn seems_paid(db: &mut Connection, order: &OrderId) -> Result<Option<String>, DeskError> {
-    let query = sqlx::query("SELECT kind FROM order_alerts WHERE order_id = $1 AND kind = 'seems_paid'");
-    let alert = query.bind(order.as_str()).fetch_optional(db).await?;
+    let query = sqlx::query("SELECT kind FROM order_alerts WHERE order_id = $1 AND kind = $2");
+    let alert = query.bind(order.as_str()).bind(word(&Alert::SeemsPaid)).fetch_optional(db).await?;
     Ok(alert.map(|_| "Do not pay this twice: the store's export shows it as refunded already.".to_owned()))
 }
