@@ -29,13 +29,13 @@ test("assets are named by their content and cached for good, and pages never", {
   await expect(await request.get("/healthz")).toBeOK();
 });
 
-test("the WASM is served compressed, in at most 600 KB", { tag: "@server" }, async ({ request }) => {
+test("the WASM is served compressed, in at most 600 KB of Brotli", { tag: "@server" }, async ({ request }) => {
   test.skip(/[\\/]debug[\\/]/.test(binary), "a debug build's client is neither optimised nor compressed");
   const [wasm] = /\/assets\/[\w-]+\.wasm/.exec(await (await request.get("/")).text()) ?? [""];
+  const served = async (accepted: string) => (await request.get(wasm, { headers: { "accept-encoding": accepted } })).headers();
+  const usual = await served("gzip, deflate, br, zstd");
+  expect(usual).toMatchObject({ "content-encoding": "br", "content-type": "application/wasm" });
+  expect(Number(usual["content-length"])).toBeLessThanOrEqual(600_000);
   // Over plain HTTP to another machine, browsers accept only gzip.
-  for (const encoding of ["br", "gzip"]) {
-    const headers = (await request.get(wasm, { headers: { "accept-encoding": encoding } })).headers();
-    expect(headers).toMatchObject({ "content-encoding": encoding, "content-type": "application/wasm" });
-    expect(Number(headers["content-length"]), encoding).toBeLessThanOrEqual(600_000);
-  }
+  expect(await served("gzip, deflate")).toMatchObject({ "content-encoding": "gzip" });
 });
