@@ -1,5 +1,6 @@
 //! The desk's integration tests, in one crate so that they link once.
 
+mod access;
 mod agent;
 mod console;
 mod evals;
