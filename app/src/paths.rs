@@ -1,12 +1,15 @@
 //! The addresses that both the pages and the server's own routes need.
 
-use domain::ids::{ConversationId, RunId};
+use domain::ids::{ConversationId, OrderId, RunId};
 use leptos_router::location::Url;
 
 /// Server functions under this prefix are open to visitors. All others are refused to anyone but staff.
 pub const VISITOR_FUNCTIONS: &str = "/api/visitor/";
 
 pub const APPROVALS: &str = "/staff/approvals";
+pub const IMPORT: &str = "/staff/orders/import";
+pub const ORDERS: &str = "/staff/orders";
+pub const UPLOAD: &str = "/staff/orders-file";
 pub const REFUNDS_CSV: &str = "/staff/refunds.csv";
 pub const SIGN_IN: &str = "/staff/sign-in";
 pub const SIGN_IN_FORM: &str = "/session/sign-in";
@@ -35,6 +38,11 @@ pub fn case(conversation: &ConversationId) -> String {
 
 pub fn chat(conversation: &ConversationId) -> String {
     format!("/?c={}", escaped(conversation))
+}
+
+/// A shop's own numbers can be anything, even `import` or `..`, so one is never a segment of this path.
+pub fn order_record(order: &OrderId) -> String {
+    format!("{ORDERS}/view?id={}", escaped(order))
 }
 
 pub fn run(run: &RunId) -> String {

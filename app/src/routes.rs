@@ -2,7 +2,10 @@ use crate::{
     chat::ChatPage,
     console::{DashboardPage, EvalsPage, PoliciesPage, RunPage},
     sources::{OrderPage, PolicyPage},
-    staff::{ApprovalsPage, CasePage, HandOversPage, PayoutsPage, SignInPage, StaffLayout},
+    staff::{
+        ApprovalsPage, CasePage, HandOversPage, ImportPage, OrderRecordPage, OrdersPage, PayoutsPage, SignInPage,
+        StaffLayout,
+    },
     ui::{NotFoundPage, provide_hydrated},
 };
 use leptos::prelude::*;
@@ -29,6 +32,9 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("hand-overs") view=HandOversPage />
                     <Route path=path!("hand-overs/:id") view=CasePage />
                     <Route path=path!("to-pay") view=PayoutsPage />
+                    <Route path=path!("orders") view=OrdersPage />
+                    <Route path=path!("orders/import") view=ImportPage />
+                    <Route path=path!("orders/view") view=OrderRecordPage />
                     <Route path=path!("traces") view=DashboardPage />
                     <Route path=path!("traces/:id") view=|| view! { <RunPage of_eval=false /> } />
                     <Route path=path!("evals") view=EvalsPage />

@@ -10,6 +10,7 @@ pub mod language;
 pub mod message;
 pub mod money;
 pub mod order;
+pub mod order_pages;
 pub mod payouts;
 pub mod policy;
 pub mod policy_page;

@@ -4,11 +4,11 @@ mod chart;
 mod dashboard;
 mod evals;
 mod pace;
-mod parts;
+pub mod parts;
 mod policies;
 mod policy_editor;
 mod policy_trial;
-mod query_form;
+pub mod query_form;
 mod run;
 mod run_list;
 

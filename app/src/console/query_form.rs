@@ -62,7 +62,7 @@ impl QueryForm {
     }
 }
 
-fn query_of(form: &web_sys::HtmlFormElement) -> Option<String> {
+pub fn query_of(form: &web_sys::HtmlFormElement) -> Option<String> {
     let fields = FormData::new_with_form(form).ok()?;
     let query = String::from(UrlSearchParams::new_with_str_sequence_sequence(&fields).ok()?.to_string());
     Some(query.split('&').filter(|field| !field.ends_with('=')).collect::<Vec<_>>().join("&"))

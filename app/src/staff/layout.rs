@@ -68,6 +68,7 @@ fn Navigation(frame: Frame) -> impl IntoView {
             <Section path=paths::APPROVALS icon=Icon::Stamp name="Approvals" count=Signal::derive(move || counts().approvals) />
             <Section path="/staff/hand-overs" icon=Icon::Inbox name="Hand-overs" count=Signal::derive(move || counts().hand_overs) />
             <Section path="/staff/to-pay" icon=Icon::Banknote name="To pay" count=Signal::derive(move || counts().payouts) />
+            <Section path=paths::ORDERS icon=Icon::Parcel name="Orders" />
             <Section path="/staff/traces" icon=Icon::Chart name="Traces" />
             <Section path="/staff/evals" icon=Icon::Flask name="Evals" />
             <Section path="/staff/policies" icon=Icon::Document name="Policies" />

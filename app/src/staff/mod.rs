@@ -5,6 +5,7 @@ mod case;
 mod hand_overs;
 mod inbox;
 mod layout;
+mod orders;
 mod payouts;
 mod sign_in;
 
@@ -13,5 +14,6 @@ pub use case::CasePage;
 pub use hand_overs::HandOversPage;
 pub use inbox::{keep_fresh, use_inbox_counts};
 pub use layout::StaffLayout;
+pub use orders::{ImportPage, OrderRecordPage, OrdersPage};
 pub use payouts::PayoutsPage;
 pub use sign_in::{SignInPage, SignInProblem};

@@ -16,11 +16,13 @@ mod refusal;
 mod source;
 mod summary;
 mod table;
+mod upload;
 
 pub use cells::{amounts::DecimalMark, dates::DateOrder};
 pub use columns::{Field, Mapping, SheetKind};
 pub use refusal::{Question, Refusal};
 pub use summary::{Missing, Named, Summary, Tally};
+pub use upload::Answers;
 
 use crate::{Desk, DeskError};
 use categories::Catalogue;
@@ -64,7 +66,7 @@ pub struct Report {
 #[derive(Debug, Clone, Serialize)]
 pub struct ColumnUse {
     pub heading: String,
-    pub field: &'static str,
+    pub field: Field,
     #[serde(skip)]
     pub sample: String,
 }
@@ -136,7 +138,7 @@ fn understand(
     let mut layout = Layout::recognise(&source.head, &options.map);
     let checked = layout.apply(&options.map).and_then(|()| check(&mut source, &layout, options, context));
     let columns = layout.columns.into_iter().map(|column| ColumnUse {
-        field: column.field.key(),
+        field: column.field,
         sample: column.samples.first().map(|sample| sample.chars().take(40).collect()).unwrap_or_default(),
         heading: column.title,
     });

@@ -186,7 +186,7 @@ pub(super) fn reading_notes(table: &Table, remarks: &Remarks, sheets: &[String])
     let notes = [
         (!remarks.unknown_words.is_empty())
             .then(|| format!("Statuses that were not understood: {}.", list(&mut remarks.unknown_words.iter()))),
-        counted(remarks.assumed_paid, "taken as paid in full, as no column gives a payment status or an amount paid."),
+        counted(remarks.assumed_paid, "taken as paid in full, with no payment status or amount paid to confirm it."),
         counted(
             remarks.uncounted_shipping,
             "with shipping but no order total. Only the items count as paid. If customers paid the shipping too, map \

@@ -86,7 +86,9 @@ impl<'l> Table<'l> {
         let first = cell(used[0]);
         let lacks_number = has_orders && cells::is_blank(&first);
         let is_labelled = || record.iter().any(|cell| words::is_total_label(cell.trim()));
-        if has_orders && words::is_total_label(&first) || lacks_number && is_labelled() {
+        // A row of totals may add up the order numbers too. But a product can be called Total.
+        let starts_with_label = self.layout.columns[0].field != Field::Item && words::is_total_label(&cell(0));
+        if has_orders && (starts_with_label || words::is_total_label(&first)) || lacks_number && is_labelled() {
             self.total_rows.push(number);
             return Ok(());
         }

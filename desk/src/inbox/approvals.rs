@@ -24,8 +24,10 @@ impl Desk {
     /// Who decided what, newest first.
     pub async fn decisions(&self, _: &Staff) -> Result<Vec<Decided>, DeskError> {
         let mut db = self.read().await?;
-        let query =
-            sqlx::query("SELECT * FROM refunds WHERE reviewed_at IS NOT NULL ORDER BY reviewed_at DESC LIMIT $1");
+        let query = sqlx::query(
+            "SELECT * FROM refunds WHERE reviewed_at IS NOT NULL AND origin <> 'elsewhere'
+                         ORDER BY reviewed_at DESC LIMIT $1",
+        );
         let mut decisions = Vec::new();
         for refund in ledger::fetch(&mut db, query.bind(MAX_LISTED)).await? {
             decisions.push(self.decided(&mut db, &refund).await?);

@@ -2,10 +2,15 @@
 
 use crate::{
     DeskError,
-    store::{Connection, columns::word},
+    store::{
+        Connection, Row,
+        columns::{Columns, word},
+    },
 };
-use domain::{ids::OrderId, time::UnixMs};
+use domain::{ids::OrderId, order_pages::OrderAlert, time::UnixMs};
 use serde::{Deserialize, Serialize};
+
+const MAX_SHOWN: i64 = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -34,4 +39,24 @@ impl Alert {
         sqlx::query(query).bind(order.as_str()).bind(word(&self)).bind(now.0).execute(db).await?;
         Ok(())
     }
+}
+
+pub(super) async fn latest(db: &mut Connection) -> Result<Vec<OrderAlert>, DeskError> {
+    let query = sqlx::query("SELECT order_id, kind FROM order_alerts ORDER BY raised_at DESC, order_id LIMIT $1");
+    let alert = |row: &Row| Ok(OrderAlert { order: row.word("order_id")?, words: words_of(row)? });
+    query.bind(MAX_SHOWN).fetch_all(db).await?.iter().map(alert).collect()
+}
+
+pub(super) async fn on_order(db: &mut Connection, order: &OrderId) -> Result<Vec<String>, DeskError> {
+    let query = sqlx::query("SELECT kind FROM order_alerts WHERE order_id = $1 ORDER BY kind").bind(order.as_str());
+    query.fetch_all(db).await?.iter().map(words_of).collect()
+}
+
+pub(super) async fn dismiss(db: &mut Connection, order: &OrderId) -> Result<(), DeskError> {
+    sqlx::query("DELETE FROM order_alerts WHERE order_id = $1").bind(order.as_str()).execute(db).await?;
+    Ok(())
+}
+
+fn words_of(row: &Row) -> Result<String, DeskError> {
+    Ok(row.word::<Alert>("kind")?.words().to_owned())
 }

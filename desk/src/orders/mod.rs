@@ -1,6 +1,8 @@
 //! Orders in the store. Each read names the customer, so someone else's order and no such order look the same.
 
 mod alerts;
+mod record;
+mod search;
 
 pub(crate) use alerts::Alert;
 

@@ -1,10 +1,12 @@
 //! Refunds that were paid outside the desk. They are facts, so they are recorded even past what was paid.
 
-use crate::store::columns::new_id;
+use super::ledger;
+use crate::{DeskError, Staff, conversations::Change, orders::Alert, store::columns::new_id};
 use domain::{
+    ids::MessageId,
     money::Money,
     order::Order,
-    refund::{Origin, Refund, Status},
+    refund::{Origin, Refund, Review, Status},
     rules::Balance,
     time::{Date, UnixMs},
 };
@@ -20,6 +22,36 @@ pub(crate) fn refund(order: &Order, amount: Money, day: Date, at: UnixMs) -> Ref
         accepted_at: Some(at),
         ..Refund::new(new_id(), order, amount, day, at)
     }
+}
+
+/// The refund's id comes from `key`, so a second click or a retry finds it there.
+pub(crate) async fn record_by_staff(
+    change: &mut Change<'_>,
+    staff: &Staff,
+    order: &Order,
+    key: &MessageId,
+    typed_amount: &str,
+) -> Result<(), DeskError> {
+    let invalid = |cause: String| DeskError::Invalid(format!("Not recorded: {cause}."));
+    let amount = order.currency.parse(typed_amount).map_err(|cause| invalid(cause.to_string()))?;
+    if amount.is_zero() {
+        return Err(invalid("the amount must be above 0".to_owned()));
+    }
+    let id = format!("elsewhere-{key}").parse().map_err(|cause| invalid(format!("{cause}")))?;
+    match ledger::find(change.db(), &id).await {
+        Ok(earlier) if (&earlier.order, earlier.amount) == (&order.id, amount) => return Ok(()),
+        Ok(_) => return Err(invalid("this form has already recorded another refund; reload the page".to_owned())),
+        Err(DeskError::NotFound(_)) => {}
+        Err(error) => return Err(error),
+    }
+    let now = change.now;
+    let review = Some(Review { by: staff.name().to_owned(), at: now, note: None });
+    let refund = Refund { id, review, ..refund(order, amount, change.desk.clock.date_of(now), now) };
+    ledger::save(change.db(), &refund).await?;
+    if is_past_paid(order, &ledger::of_customer(change.db(), &order.customer).await?) {
+        Alert::RefundedPastPaid.raise(change.db(), &order.id, now).await?;
+    }
+    Ok(())
 }
 
 pub(crate) fn is_past_paid(order: &Order, refunds: &[Refund]) -> bool {

@@ -75,8 +75,8 @@ pub async fn run(shop: &Path, args: Args) -> Result<()> {
         return print_json(&Output { orders: summary.tally.orders(), summary: &summary, columns: &report.columns });
     }
     if summary.dry_run {
-        let row = |column: &ColumnUse| [column.heading.clone(), column.field.to_owned(), column.sample.clone()];
-        let (unused, used): (Vec<_>, Vec<_>) = report.columns.iter().partition(|it| it.field == Field::Ignored.key());
+        let row = |column: &ColumnUse| [column.heading.clone(), column.field.key().to_owned(), column.sample.clone()];
+        let (unused, used): (Vec<_>, Vec<_>) = report.columns.iter().partition(|it| it.field == Field::Ignored);
         print_table(["column", "read as", "for example"], used.into_iter().map(row))?;
         let unused: Vec<&str> = unused.iter().map(|it| it.heading.as_str()).filter(|it| !it.is_empty()).collect();
         if !unused.is_empty() {

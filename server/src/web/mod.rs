@@ -7,6 +7,7 @@ mod pages;
 mod refunds_csv;
 mod sessions;
 mod streams;
+mod upload;
 
 use axum::{
     Extension, Router,
@@ -83,6 +84,7 @@ fn router(desk: Desk, demo: bool, stopping: Stopping) -> Router {
     Router::new()
         .merge(visitors)
         .merge(pages::staff_functions().layer(RequestBodyLimitLayer::new(STAFF_BODY_BYTES)))
+        .route(app::paths::UPLOAD, axum::routing::post(upload::receive))
         .route(app::paths::REFUNDS_CSV, get(refunds_csv::download))
         .fallback(get(pages::render))
         .layer(middleware::from_fn_with_state(callers::Site { desk: desk.clone(), demo }, callers::identify))

@@ -15,7 +15,8 @@ pub fn email(cell: &str) -> Option<String> {
 
 /// The digits, after a `+` if they were written with one.
 pub fn phone(cell: &str) -> Option<String> {
-    let cell = super::plain(super::identifier(cell).ok()?);
+    let cell = super::plain(cell);
+    let cell = super::identifier(&cell).ok()?;
     let digits: String = cell.chars().filter(char::is_ascii_digit).collect();
     let is_number = (7..=15).contains(&digits.len()) && cell.chars().all(|it| "0123456789+-(). ".contains(it));
     let own = &digits[digits.len().saturating_sub(10)..];

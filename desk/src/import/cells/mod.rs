@@ -35,11 +35,22 @@ pub fn is_formula_error(cell: &str) -> bool {
 }
 
 /// An order's or a customer's number, or why it cannot serve as one.
-pub fn identifier(cell: &str) -> Result<&str, &'static str> {
+pub fn identifier(cell: &str) -> Result<Cow<'_, str>, &'static str> {
     if cell.contains(['.', ',', '+']) && cell.contains(['E', 'e']) && cell.replace(',', ".").parse::<f64>().is_ok() {
         return Err("has lost digits in a spreadsheet; export the file again, or format the column as text");
     }
-    Ok(cell.strip_suffix(".0").filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or(cell))
+    // Taken for an amount, 1001 comes back as 1001.0 or 1,001.
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let whole = [".0", ".00"].iter().find_map(|zeros| cell.strip_suffix(zeros)).unwrap_or(cell);
+    let mut groups = whole.split([',', '.', ' ']);
+    let first = groups.next().unwrap_or_default();
+    if is_digits(whole) {
+        Ok(whole.into())
+    } else if is_digits(first) && first.len() <= 3 && groups.all(|group| is_digits(group) && group.len() == 3) {
+        Ok(whole.replace([',', '.', ' '], "").into())
+    } else {
+        Ok(cell.into())
+    }
 }
 
 /// Full-width digits and the like become plain ones.

@@ -4,7 +4,7 @@ use domain::order::OrderState;
 
 /// In lower case, with one space between words.
 fn phrase(cell: &str) -> String {
-    let cell = cell.to_lowercase();
+    let cell = super::plain(cell).to_lowercase();
     let words = cell.trim_start_matches("wc-").split(|letter: char| !letter.is_alphanumeric());
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }

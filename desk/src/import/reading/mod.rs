@@ -57,10 +57,10 @@ pub(super) fn read_orders(
 ) -> Result<(Drafts, Remarks), Refusal> {
     // An order's rows need not be next to each other, and a spreadsheet may have dropped a `#`.
     let key = |index| {
-        let number = table.first_cell(index);
-        (cells::identifier(number).unwrap_or(number).trim_start_matches('#'), index)
+        let number = table.first_cell(index).trim_start_matches('#');
+        (cells::identifier(number).unwrap_or(number.into()), index)
     };
-    let mut keys: Vec<(&str, usize)> = (0..table.len()).map(key).collect();
+    let mut keys: Vec<_> = (0..table.len()).map(key).collect();
     keys.sort_unstable();
     let orders = || {
         let groups = keys.chunk_by(|left, right| left.0 == right.0);

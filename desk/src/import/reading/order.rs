@@ -75,7 +75,7 @@ impl<'a> OrderRows<'a> {
 
     fn buyer(&self) -> Result<Buyer, BadRow> {
         let own_id = self.agreed(Field::CustomerId, |cell| {
-            let is_guest = cells::identifier(cell.text).is_ok_and(contacts::is_guest);
+            let is_guest = cells::identifier(cell.text).is_ok_and(|id| contacts::is_guest(&id));
             if is_guest { Ok(None) } else { identifier(cell).map(Some) }
         })?;
         // Rows that disagree on whose order it is are two orders with one number.
