@@ -8,6 +8,7 @@ use crate::{
     },
     clock::Clock,
     conversations::live::Live,
+    corrections::LiveRouter,
     models::{Models, OllamaHost},
     policies::{Policies, query_text},
     shop::Shop,
@@ -17,7 +18,6 @@ use domain::{rules::Rules, time::UnixMs};
 use sqlx::pool::PoolConnection;
 use std::{sync::Arc, time::Duration};
 use tempfile::TempDir;
-use tokio::sync::OnceCell;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 /// How soon a page sees what another process wrote.
@@ -36,7 +36,7 @@ pub struct Desk {
     pub(crate) clock: Clock,
     pub(crate) models: Models,
     pub(crate) policies: Policies,
-    pub(crate) router: Arc<OnceCell<Router>>,
+    pub(crate) router: Arc<LiveRouter>,
     pub(crate) live: Arc<Live>,
     pub(crate) queues: Arc<Queues>,
     pub(crate) tasks: TaskTracker,
@@ -66,10 +66,10 @@ impl Desk {
         Self {
             clock: Clock::new(shop.settings.time_zone.clone()),
             policies: Policies::new(shop.policies_dir(), store.clone(), models.clone()),
+            router: Arc::new(LiveRouter::new(store.clone(), models.clone())),
             shop: Arc::new(shop),
             store,
             models,
-            router: Arc::default(),
             live: Arc::default(),
             queues: Arc::default(),
             tasks: TaskTracker::new(),
@@ -159,8 +159,8 @@ impl Desk {
         self.shop.settings.demo.then(|| Staff::new("Supervisor"))
     }
 
-    pub(crate) async fn router(&self) -> Result<&Router, DeskError> {
-        self.router.get_or_try_init(|| Router::load(&self.models)).await
+    pub(crate) async fn router(&self) -> Result<Arc<Router>, DeskError> {
+        self.router.get().await
     }
 
     /// Hold one at a time: the pool is small.

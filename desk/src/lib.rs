@@ -7,6 +7,7 @@ pub mod backup;
 pub mod clock;
 mod console;
 mod conversations;
+pub mod corrections;
 mod customers;
 mod desk;
 pub mod dialogue;
@@ -29,7 +30,9 @@ pub mod scratch;
 pub mod shop;
 pub mod store;
 pub mod switches;
+mod task;
 pub mod traces;
+pub mod tune;
 mod voice;
 mod words;
 

@@ -141,3 +141,20 @@ pub struct HitView {
     pub score: String,
     pub answers: bool,
 }
+
+/// What staff can say should have happened in a run.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CorrectionForm {
+    pub selects: Vec<Select>,
+    pub amount: String,
+    pub corrected: bool,
+    pub notice: Option<Badge>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CorrectionAction {
+    /// The form's fields, as a query string.
+    Save(String),
+    MakeEvalCase,
+    Withdraw,
+}

@@ -13,6 +13,16 @@ pub struct Scorecard {
     pub verdict: String,
     pub failed: Vec<FailedCase>,
     pub history: Table,
+    pub tuning: Option<Tuning>,
+}
+
+/// The last comparison of a tuned chooser with the shop's.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tuning {
+    pub about: String,
+    pub verdict: Badge,
+    pub parts: Vec<Table>,
+    pub flipped: Table,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -39,6 +39,7 @@ pub fn DashboardPage() -> impl IntoView {
     let fill = move || filling.run(fill_demo_history(), move |()| pace.update(|pace| *pace += 1));
     view! {
         <PageHead title="Traces" about="What the desk did, how well and how fast. Click a number or a bar for its runs.">
+            <a class="button" href=runs_address("period=all&with=to_review")>"Review queue"</a>
             <a class="button" href=move || runs_address(&search.read())>{Icon::List.view()} "Runs"</a>
         </PageHead>
         <SubmissionError of=filling />

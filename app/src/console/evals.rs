@@ -1,7 +1,7 @@
 use super::{
     EVALS,
     pace::use_pace,
-    parts::{badge, each, link, table, text},
+    parts::{badge, each, link, nothing, notice, table, text},
     query_form::{QueryForm, select},
 };
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
     paths::escaped,
     ui::{Empty, Icon, Loaded, PageHead},
 };
-use domain::scorecard::{FailedCase, Scorecard, Table};
+use domain::scorecard::{FailedCase, Scorecard, Table, Tuning};
 use leptos::{prelude::*, server_fn::codec::Json};
 use leptos_router::hooks::use_location;
 
@@ -50,12 +50,25 @@ fn scorecard(card: Scorecard, form: QueryForm) -> AnyView {
         <div class="stack">
             {form.view("eval-choice", "Choose the runs", fields.into_any())}
             <div class="eval-tables">{vec![titled(card.by_kind), titled(card.measures)]}</div>
+            {card.tuning.map_or_else(nothing, tuning)}
             <section class="card flush titled" aria-label="Failed cases">
                 <div class="row"><h2>"Failed cases"</h2> {text("muted", card.verdict)}</div>
                 {each(card.failed, failed_case)}
             </section>
             {titled(card.history)}
         </div>
+    }
+    .into_any()
+}
+
+fn tuning(tuning: Tuning) -> AnyView {
+    let flipped = tuning.flipped.title.clone();
+    view! {
+        <section class="stack" aria-label="Tuned chooser">
+            <div class="card stack tuning-head"><h2>"Tuned chooser"</h2> {text("muted", tuning.about)} {notice(tuning.verdict)}</div>
+            <div class="eval-tables">{each(tuning.parts, titled)}</div>
+            <details class="card flush titled flipped"><summary>{flipped}</summary> {table(tuning.flipped, str::to_owned)}</details>
+        </section>
     }
     .into_any()
 }

@@ -1,6 +1,7 @@
 //! The console's pages that look back: traces, evals and policies. The server sends them ready to draw.
 
 mod chart;
+mod correction;
 mod dashboard;
 mod evals;
 mod pace;

@@ -33,6 +33,10 @@ pub fn badge(badge: Badge) -> AnyView {
     view! { <span class=format!("badge {}", badge.tone.class())>{badge.label}</span> }.into_any()
 }
 
+pub fn notice(notice: Badge) -> AnyView {
+    view! { <p class=format!("notice {}", notice.tone.class())>{notice.label}</p> }.into_any()
+}
+
 pub fn facts(facts: Vec<Named>) -> AnyView {
     let fact = |fact: Named| view! { <div><dt>{fact.name}</dt> <dd>{fact.value}</dd></div> }.into_any();
     view! { <dl class="fact-row">{each(facts, fact)}</dl> }.into_any()

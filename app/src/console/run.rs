@@ -2,6 +2,7 @@
 
 use super::{
     EVALS, TRACES,
+    correction::Correction,
     pace::use_pace,
     parts::{badge, bar, each, facts, hit, link, nothing, ruled, text, ticks},
 };
@@ -31,6 +32,7 @@ pub fn RunPage(of_eval: bool) -> impl IntoView {
     view! {
         <PageHead title>{link("button", list.to_owned(), name.to_owned())}</PageHead>
         <Loaded resource let(run)>{whole(run)}</Loaded>
+        {if of_eval { nothing() } else { view! { <Correction id=Signal::derive(id) /> }.into_any() }}
     }
     .into_any()
 }

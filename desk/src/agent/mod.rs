@@ -1,11 +1,11 @@
 //! The path of one message: store, read, route, choose if unsure, tools, outcome, write, check, show.
 
-mod chooser;
+pub(crate) mod chooser;
 mod hearing;
 mod plan;
 mod questions;
 pub(crate) mod queue;
-mod read;
+pub(crate) mod read;
 mod refunding;
 mod reply;
 pub mod router;

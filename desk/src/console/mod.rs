@@ -1,6 +1,7 @@
 //! What the staff console shows, worded and measured here so that its pages only have to draw it.
 
 mod charts;
+mod correction_form;
 mod dashboard;
 mod demo_history;
 mod names;
@@ -10,6 +11,7 @@ mod run_list;
 mod run_view;
 mod scorecard;
 mod step_view;
+mod tuning;
 mod units;
 
 use crate::DeskError;

@@ -73,6 +73,7 @@ pub fn steps(steps: u32) -> String {
 
 pub fn run_trait(wanted: Trait) -> &'static str {
     match wanted {
+        Trait::ToReview => "A review due",
         Trait::ToolError => "A tool error",
         Trait::Withheld => "A withheld sentence",
         Trait::HandOver => "A hand-over",

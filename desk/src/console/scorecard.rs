@@ -50,6 +50,7 @@ impl Desk {
             .join(". "),
             failed: failed_cases(&runs),
             history: history(&stored),
+            tuning: self.tuning(staff).await?,
         }))
     }
 }

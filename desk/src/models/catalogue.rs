@@ -77,7 +77,7 @@ impl Models {
         Ok(lane.traits.get_or_init(async || Traits::of(&lane.model, &info)).await)
     }
 
-    async fn show(&self, model: &str) -> Result<ModelInfo, ModelError> {
+    pub(super) async fn show(&self, model: &str) -> Result<ModelInfo, ModelError> {
         self.lookup(model).call(self.0.connection.ollama.show_model_info(model.to_owned())).await
     }
 

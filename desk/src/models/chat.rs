@@ -132,7 +132,7 @@ impl Models {
         }))
     }
 
-    async fn request_body(&self, chat: &Chat) -> Result<Value, ModelError> {
+    pub(super) async fn request_body(&self, chat: &Chat) -> Result<Value, ModelError> {
         let traits = self.traits(chat.job).await?;
         let mut messages = chat.messages.clone();
         let mut stop = [traits.stop.as_slice(), &chat.stop].concat();

@@ -10,6 +10,7 @@ mod host;
 mod lane;
 mod pull;
 mod settings;
+mod tuned;
 
 pub use catalogue::{ChooserStyle, HeldModel};
 pub use chat::{Chat, FUNCTION_GEMMA_TRIGGER, Job, Piece, Reply, Shape};
@@ -23,6 +24,7 @@ pub use ollama_rs::generation::{
 };
 pub use pull::{Hub, Progress};
 pub use settings::{ModelSet, ModelSettings};
+pub use tuned::Base;
 
 pub(crate) use error::root_cause;
 

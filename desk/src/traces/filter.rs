@@ -48,6 +48,8 @@ pub struct RunFilter {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Trait {
+    /// Thumbs down, a tool error or an unsure router, and no correction yet.
+    ToReview,
     ToolError,
     Withheld,
     HandOver,
@@ -60,7 +62,8 @@ pub enum Trait {
 }
 
 impl Trait {
-    pub const ALL: [Trait; 7] = [
+    pub const ALL: [Trait; 8] = [
+        Self::ToReview,
         Self::ToolError,
         Self::Withheld,
         Self::HandOver,

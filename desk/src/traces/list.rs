@@ -139,6 +139,9 @@ fn matching(select: &str, filter: &RunFilter, period: &Range<UnixMs>, now: UnixM
 
 fn condition(wanted: Trait) -> String {
     match wanted {
+        Trait::ToReview => "(helpful = 0 OR call_errors > 0 OR unsure = 1) AND intent IS NOT NULL
+            AND NOT EXISTS (SELECT 1 FROM corrections WHERE run = runs.id)"
+            .to_owned(),
         Trait::ToolError => "call_errors > 0".to_owned(),
         Trait::Withheld => "withheld > 0".to_owned(),
         Trait::HandOver => "outcome || '' IN ('handed_over', 'failed')".to_owned(),

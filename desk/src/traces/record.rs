@@ -39,8 +39,8 @@ pub async fn save(db: &mut Connection, run: &Run) -> Result<(), DeskError> {
     let inserted = sqlx::query(
         "INSERT INTO runs (id, conversation, customer, started_at, language, intent, decided_by, outcome, outcome_ms,
              total_ms, steps, calls, call_errors, tools_called, tools_failed, checked, withheld, thanks, unanswered,
-             searchable)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
+             searchable, unsure)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)
          ON CONFLICT (id) DO NOTHING",
     )
     .bind(run.id.as_str())
@@ -63,6 +63,7 @@ pub async fn save(db: &mut Connection, run: &Run) -> Result<(), DeskError> {
     .bind(i64::from(ending::is_thanks(run)))
     .bind(unanswered_question(run))
     .bind(searchable)
+    .bind(i64::from(run.steps.iter().any(|step| step.kind == StepKind::Route && step.result["sure"] == false)))
     .execute(&mut *db)
     .await?;
     if inserted.rows_affected() == 0 {

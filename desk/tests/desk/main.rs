@@ -3,10 +3,12 @@
 mod access;
 mod agent;
 mod console;
+mod corrections;
 mod evals;
 mod payouts;
 mod policies;
 mod router;
 mod shop;
 mod stand_in;
+mod tune;
 mod wire;

@@ -17,6 +17,7 @@ mod serve;
 mod staff;
 pub mod terminal;
 mod traces;
+mod tune;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -49,6 +50,9 @@ enum Command {
     Ask(ask::Args),
     /// Play test conversations in temporary shops, and grade what the desk did
     Eval(eval::Args),
+    /// Fine-tune the chooser, and keep it only if it is better
+    #[command(subcommand)]
+    Tune(tune::Command),
     /// Search the shop's policies
     #[command(subcommand)]
     Policies(policies::Command),
@@ -83,6 +87,7 @@ impl Cli {
             Command::Serve(args) => serve::run(shop, args).await,
             Command::Ask(args) => ask::run(shop, args).await,
             Command::Eval(args) => eval::run(shop, args).await,
+            Command::Tune(command) => tune::run(shop, command).await,
             Command::Policies(command) => policies::run(shop, command).await,
             Command::Orders(command) => orders::run(shop, command).await,
             Command::Refunds(command) => refunds::run(shop, command).await,

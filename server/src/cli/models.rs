@@ -25,8 +25,12 @@ pub async fn run(shop: &Path, Command::Pull: Command) -> Result<()> {
 }
 
 pub async fn pull(models: &Models) -> Result<(), ModelError> {
+    models.pull(&Hub::from_env(), &meter()).await
+}
+
+pub fn meter() -> impl Fn(Progress) + Sync {
     let meter = Mutex::new(Meter::default());
-    models.pull(&Hub::from_env(), &|progress| meter.lock().unwrap_or_else(PoisonError::into_inner).show(progress)).await
+    move |progress| meter.lock().unwrap_or_else(PoisonError::into_inner).show(progress)
 }
 
 /// A line for each stage. A long stage gets a bar, or without a terminal a line for each quarter.

@@ -8,4 +8,5 @@ mod servers;
 mod setup;
 #[path = "../../../desk/tests/desk/stand_in/mod.rs"]
 mod stand_in;
+mod tune;
 mod workplace;

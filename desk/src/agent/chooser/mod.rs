@@ -1,6 +1,8 @@
 //! The chooser's loop, for messages that the router is not sure of. It picks a tool; code does the rest.
 
-mod transcript;
+pub(crate) mod briefing;
+pub(crate) mod lean;
+pub(crate) mod transcript;
 
 use super::{
     plan::Plan,
@@ -8,14 +10,13 @@ use super::{
     refunding::Wish,
     router::Route,
     session::{NO_SUCH_ORDER, traced},
-    thread::Asked,
     tools::{Call, ProposeRefund, Tool},
     turn::Turn,
 };
 use crate::{DeskError, models::ToolCallFunction};
+use briefing::{Briefing, order_fact, refund_under_way};
 use domain::{
     intent::Intent,
-    order::Order,
     trace::{Source, StepKind},
 };
 use serde_json::json;
@@ -23,7 +24,6 @@ use transcript::Transcript;
 
 const MAX_STEPS: usize = 4;
 const MAX_CALLS_PER_STEP: usize = 3;
-const MAX_ORDER_FACTS: usize = 3;
 const MAX_TRACED_NAME_CHARS: usize = 40;
 /// An intent with less than this part of the best one's probability is not put to the chooser.
 const PLAUSIBLE: f32 = 0.5;
@@ -34,7 +34,7 @@ enum Next {
     Told(String),
 }
 
-fn tool_for(intent: Intent) -> Option<Tool> {
+pub(crate) fn tool_for(intent: Intent) -> Option<Tool> {
     match intent {
         Intent::Refund => Some(Tool::ProposeRefund),
         Intent::OrderStatus | Intent::RefundStatus => Some(Tool::GetOrder),
@@ -65,8 +65,14 @@ impl Turn {
         let orders = self.orders.clone();
         let target = reading.target(&orders, &self.thread);
         let models = self.desk().models.clone();
-        let mut transcript =
-            Transcript::new(models.chooser_style().await?, &tools, &self.briefing(&target), &self.text);
+        let briefing = Briefing::new(
+            &self.desk().staff_voice(),
+            &target,
+            &self.profile.open_cases,
+            refund_under_way(&self.thread),
+        );
+        let (style, tuned) = (models.chooser_style().await?, models.chooser_is_tuned());
+        let mut transcript = Transcript::new(style, tuned, &tools, &briefing, &self.text);
         let (mut tried, mut wants_status) = (Vec::new(), false);
 
         'steps: for _ in 0..MAX_STEPS {
@@ -94,24 +100,6 @@ impl Turn {
             _ if wants_status => Plan::OrderStatus,
             _ => Plan::OffTopic,
         })
-    }
-
-    /// The order's facts come first, since a small model does not feed one tool's result into the next call.
-    fn briefing(&self, target: &Target) -> Vec<String> {
-        let mut facts = match target {
-            Target::One(order) => vec![self.order_fact(order)],
-            Target::OneOf(orders) => orders.iter().take(MAX_ORDER_FACTS).map(|order| self.order_fact(order)).collect(),
-            Target::NotFound(typed) => vec![format!("Order {typed}: {NO_SUCH_ORDER}.")],
-        };
-        facts.extend(self.profile.open_cases.iter().take(MAX_ORDER_FACTS).map(|case| format!("{case}.")));
-        if self.thread.asked.as_ref().is_some_and(|asked| !matches!(asked, Asked::Order { for_refund: false, .. })) {
-            facts.push("The customer has asked for a refund.".to_owned());
-        }
-        facts
-    }
-
-    fn order_fact(&self, order: &Order) -> String {
-        self.desk().staff_voice().about_order("order-status", order, "")
     }
 
     async fn ask_chooser(&self, transcript: &mut Transcript) -> Result<Vec<ToolCallFunction>, DeskError> {
@@ -150,20 +138,23 @@ impl Turn {
         route: Option<&Route>,
     ) -> Result<Next, DeskError> {
         let mistake = match call {
+            // Which order is then for code to find, or to ask.
+            Ok(Call::GetOrder(call)) if call.order_id.is_empty() => return Ok(Next::Told("Which order?".to_owned())),
             Ok(Call::GetOrder(call)) => {
                 let own = self.orders.iter().find(|order| same_order(&call.order_id, order.id.as_str()));
                 let typed = own.map_or(call.order_id, |order| order.id.to_string());
                 let order = self.session.get_order(Source::Chooser, &typed).await?;
                 self.looked_up.push(typed);
-                return Ok(Next::Told(
-                    order.map_or_else(|| format!("Error: {NO_SUCH_ORDER}"), |order| self.order_fact(&order)),
-                ));
+                return Ok(Next::Told(order.map_or_else(
+                    || format!("Error: {NO_SUCH_ORDER}"),
+                    |order| order_fact(&self.desk().staff_voice(), &order),
+                )));
             }
             // The search is for the customer's own words: a model's rewording can drop what the policies lack.
             Ok(Call::SearchPolicies(_)) => return Ok(Next::Decided(Plan::Policy)),
             Ok(Call::HandOver(_)) => return Ok(Next::Decided(Plan::Human)),
             Ok(Call::ProposeRefund(ProposeRefund { order_id, reason, amount, items })) => match target {
-                Target::One(order) if !same_order(&order_id, order.id.as_str()) => {
+                Target::One(order) if !order_id.is_empty() && !same_order(&order_id, order.id.as_str()) => {
                     format!("the customer is speaking of order {}", order.id)
                 }
                 // A small model always finds a reason. The router knows when none was given.

@@ -1,11 +1,12 @@
 //! The chooser's prompt and its replies, as native tool calls or as JSON held to a schema.
 
+use super::{briefing::Briefing, lean};
 use crate::{
     agent::tools::Tool,
     models::{Chat, ChatMessage, ChooserStyle, Job, Reply, Shape, ToolCall, ToolCallFunction, defuse},
 };
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 const MAX_TOKENS: u32 = 96;
 /// FunctionGemma reuses its prompt only within 512 tokens, and a request's point is near its start.
@@ -32,8 +33,10 @@ const EXAMPLES: [(Option<Tool>, &str, &str); 7] = [
     (Some(Tool::ProposeRefund), "I want to return order 94", r#"{"order_id":"94","reason":"not_given"}"#),
 ];
 
-pub(super) struct Transcript {
+pub(crate) struct Transcript {
     style: ChooserStyle,
+    /// A tuned model has learnt the task, so it gets no instructions or examples.
+    tuned: bool,
     chat: Chat,
 }
 
@@ -42,6 +45,9 @@ struct JsonCall {
     tool: String,
     #[serde(default)]
     arguments: Value,
+    /// A tuned model's arguments.
+    #[serde(flatten)]
+    beside: Map<String, Value>,
 }
 
 /// One line, so that nothing in it can pass for a fact or a turn of its own.
@@ -51,18 +57,21 @@ fn one_line(text: &str) -> String {
 
 impl Transcript {
     /// What never changes comes first, so that Ollama can reuse it.
-    pub fn new(style: ChooserStyle, tools: &[Tool], facts: &[String], text: &str) -> Self {
+    pub fn new(style: ChooserStyle, tuned: bool, tools: &[Tool], briefing: &Briefing, text: &str) -> Self {
         let (mut messages, shape) = match style {
+            ChooserStyle::Json if tuned => (Vec::new(), Shape::Json(lean::schema(tools, NO_TOOL))),
+            _ if tuned => (Vec::new(), Shape::Tools(tools.iter().copied().map(lean::info).collect())),
             ChooserStyle::Json => (json_opening(tools), Shape::Json(json_schema(tools))),
             ChooserStyle::NativeCalls | ChooserStyle::FunctionGemma => {
                 let task = (style == ChooserStyle::NativeCalls).then(|| ChatMessage::system(TASK.to_owned()));
                 (task.into_iter().collect(), Shape::Tools(tools.iter().map(|tool| tool.info()).collect()))
             }
         };
-        let facts: String = facts.iter().map(|fact| one_line(fact) + "\n").collect();
+        let facts: String = briefing.lines(tuned).map(|fact| one_line(&fact) + "\n").collect();
         let text: String = text.chars().take(MAX_MESSAGE_CHARS).collect();
         messages.push(ChatMessage::user(format!("{facts}Customer: {}", one_line(&text))));
-        Self { style, chat: Chat { job: Job::Chooser, messages, shape, max_tokens: MAX_TOKENS, stop: Vec::new() } }
+        let chat = Chat { job: Job::Chooser, messages, shape, max_tokens: MAX_TOKENS, stop: Vec::new() };
+        Self { style, tuned, chat }
     }
 
     pub fn chat(&self) -> &Chat {
@@ -76,11 +85,27 @@ impl Transcript {
 
     /// The model's prose is never shown, and never acted on.
     pub fn calls_in(&self, reply: &Reply) -> Result<Vec<ToolCallFunction>, String> {
+        let calls = self.written_calls(reply)?;
+        Ok(if self.tuned { calls.into_iter().map(lean::filled_out).collect() } else { calls })
+    }
+
+    /// What a tuned model writes for a call, or for none, through to the token that stops it.
+    pub fn completion(&self, call: Option<&ToolCallFunction>) -> String {
+        match (self.style, call) {
+            (ChooserStyle::FunctionGemma, Some(call)) => function_gemma_call(call),
+            (ChooserStyle::FunctionGemma, None) => "<end_of_turn>".to_owned(),
+            (_, Some(call)) => format!("{}<|im_end|>", lean::flat_call(&call.name, &call.arguments)),
+            (_, None) => format!("{}<|im_end|>", lean::flat_call(NO_TOOL, &Value::Null)),
+        }
+    }
+
+    fn written_calls(&self, reply: &Reply) -> Result<Vec<ToolCallFunction>, String> {
         if self.style == ChooserStyle::Json {
             let call: JsonCall =
                 serde_json::from_str(&reply.content).map_err(|error| format!("not a tool call: {error}"))?;
+            let arguments = if self.tuned { call.beside.into() } else { call.arguments };
             return Ok(Vec::from_iter(
-                (call.tool != NO_TOOL).then_some(ToolCallFunction { name: call.tool, arguments: call.arguments }),
+                (call.tool != NO_TOOL).then_some(ToolCallFunction { name: call.tool, arguments }),
             ));
         }
         if reply.calls.is_empty() && Tool::ALL.iter().any(|tool| reply.content.contains(tool.name())) {
@@ -94,7 +119,11 @@ impl Transcript {
         let results = results.iter().map(|result| one_line(result));
         if self.style == ChooserStyle::Json {
             for (call, result) in calls.iter().zip(results) {
-                self.chat.messages.extend([json_call(&call.name, &call.arguments), ChatMessage::user(result)]);
+                let said = match self.tuned {
+                    true => ChatMessage::assistant(defuse(&lean::flat_call(&call.name, &call.arguments).to_string())),
+                    false => json_call(&call.name, &call.arguments),
+                };
+                self.chat.messages.extend([said, ChatMessage::user(result)]);
             }
         } else {
             let tool_calls = calls.into_iter().map(|function| ToolCall { function }).collect();
@@ -102,6 +131,15 @@ impl Transcript {
             self.chat.messages.extend(results.map(ChatMessage::tool));
         }
     }
+}
+
+/// As Ollama's renderer writes a call: arguments by name, and each text between `<escape>` tokens.
+fn function_gemma_call(call: &ToolCallFunction) -> String {
+    let written = |(name, value): (&String, &Value)| format!("{name}:<escape>{}<escape>", value.as_str().unwrap_or(""));
+    let mut arguments: Vec<String> = call.arguments.as_object().into_iter().flatten().map(written).collect();
+    arguments.sort();
+    let (name, arguments) = (&call.name, arguments.join(","));
+    format!("<start_function_call>call:{name}{{{arguments}}}<end_function_call><start_function_response>")
 }
 
 /// The model never sees the schema, so the prompt describes the tools.

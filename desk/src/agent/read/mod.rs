@@ -24,7 +24,7 @@ use serde::Serialize;
 use vocabulary::Words;
 
 #[derive(Debug, Clone, Default, Serialize)]
-pub(super) struct Reading {
+pub(crate) struct Reading {
     /// The customer's own orders that the message gives by number.
     pub orders: Vec<OrderId>,
     /// What looks like an order number, and is none of theirs.
@@ -45,7 +45,7 @@ pub(super) struct Reading {
 
 /// The order that a message is about.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Target<'o> {
+pub(crate) enum Target<'o> {
     One(&'o Order),
     /// The customer must say which. With none, they have no orders.
     OneOf(Vec<&'o Order>),
@@ -195,7 +195,7 @@ impl<'o> Target<'o> {
 }
 
 /// Whether a model's spelling of an order number, which may have lost a `#` or a leading zero, means this one.
-pub(super) fn same_order(written: &str, id: &str) -> bool {
+pub(crate) fn same_order(written: &str, id: &str) -> bool {
     let bare = |text: &str| numbers::compact(&tokens::split(text)).trim_start_matches('0').to_owned();
     bare(written) == bare(id)
 }

@@ -59,13 +59,15 @@ pub struct Calibration {
     pub reason_accuracy: f32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Router {
-    scaling: Scaling,
-    intent: Softmax,
-    reason: Softmax,
+    pub(super) scaling: Scaling,
+    pub(super) intent: Softmax,
+    /// The intent head as trained without the first fold of the examples, on which a correction can then be tried.
+    pub(super) examinee: Softmax,
+    pub(super) reason: Softmax,
     courtesy: Softmax,
-    seen: Seen,
+    pub(super) seen: Seen,
     calibration: Calibration,
 }
 
@@ -80,8 +82,8 @@ impl Router {
         let rows = |class_of: fn(Label) -> Option<usize>| -> Vec<Row<'_>> {
             features.iter().zip(examples).filter_map(|(f, example)| Some((f, class_of(example.label)?))).collect()
         };
-        let intents = rows(|label| Intent::ALL.iter().position(|intent| *intent == label.intent));
-        let reasons = rows(|label| REASONS.iter().position(|reason| *reason == label.reason));
+        let intents = rows(intent_class);
+        let reasons = rows(reason_class);
         let courtesies = rows(|label| COURTESIES.iter().position(|courtesy| Some(*courtesy) == label.courtesy));
         let mixed: Vec<_> = mixtures().iter().map(|(text, label)| (scaling.features_of_words(text), *label)).collect();
         let mixed_intents = mixed_rows(&mixed, &Intent::ALL, |label| label.intent);
@@ -90,6 +92,7 @@ impl Router {
             Seen::new(zip(examples, &features).map(|(example, f)| (example.text.as_str(), f.embedding.as_slice())));
         Self {
             intent: Softmax::train(&[&intents[..], &mixed_intents].concat(), Intent::ALL.len(), dimensions),
+            examinee: held_back::trained_without(0, &intents, &mixed_intents, Intent::ALL.len(), dimensions),
             reason: Softmax::train(&[&reasons[..], &mixed_reasons].concat(), REASONS.len(), dimensions),
             courtesy: Softmax::train(&courtesies, COURTESIES.len(), dimensions),
             calibration: calibrate(examples, [&intents, &mixed_intents], [&reasons, &mixed_reasons], &seen, dimensions),
@@ -148,6 +151,14 @@ impl Router {
     pub fn calibration(&self) -> Calibration {
         self.calibration
     }
+}
+
+pub(super) fn intent_class(label: Label) -> Option<usize> {
+    Intent::ALL.iter().position(|intent| *intent == label.intent)
+}
+
+pub(super) fn reason_class(label: Label) -> Option<usize> {
+    REASONS.iter().position(|reason| *reason == label.reason)
 }
 
 fn mixed_rows<'f, Class: PartialEq>(

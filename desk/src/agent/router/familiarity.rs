@@ -10,7 +10,7 @@ const HELD_BACK: usize = 300;
 /// The share of held-back examples that count as too novel.
 const NOVEL_SHARE: f32 = 0.01;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Seen {
     /// A byte to a number: a quarter of the memory, and quick to compare.
     embeddings: Vec<Vec<i8>>,
@@ -21,11 +21,18 @@ impl Seen {
     /// From texts and their embeddings, which have unit length.
     pub fn new<'a>(examples: impl Iterator<Item = (&'a str, &'a [f32])>) -> Self {
         let mut seen = Self { embeddings: Vec::new(), letters: BTreeSet::new() };
-        for (text, embedding) in examples {
-            seen.embeddings.push(quantised(embedding));
-            seen.letters.extend(letters(text));
-        }
+        examples.for_each(|(text, embedding)| seen.add(text, embedding));
         seen
+    }
+
+    pub fn add(&mut self, text: &str, embedding: &[f32]) {
+        self.embeddings.push(quantised(embedding));
+        self.letters.extend(letters(text));
+    }
+
+    /// As they were added, but for rounding.
+    pub fn embeddings(&self) -> impl Iterator<Item = Vec<f32>> {
+        self.embeddings.iter().map(|steps| steps.iter().map(|&step| f32::from(step) / STEPS).collect())
     }
 
     /// The cosine to the nearest example, times the share of the text's letters that examples use. An embedder that

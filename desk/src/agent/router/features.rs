@@ -78,7 +78,7 @@ impl Fnv {
 }
 
 /// What the examples say about the features, before any label is looked at.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Scaling {
     /// Embedders differ in how much all their vectors share. Without the mean they can be treated alike.
     mean: Vec<f32>,

@@ -12,13 +12,21 @@ pub struct Guess {
     pub right: bool,
 }
 
+pub fn is_held_back(at: usize, fold: usize) -> bool {
+    at % FOLDS == fold
+}
+
+pub fn trained_without(fold: usize, rows: &[Row<'_>], extra: &[Row<'_>], classes: usize, dimensions: usize) -> Softmax {
+    let kept: Vec<Row<'_>> = (0..rows.len()).filter(|&at| !is_held_back(at, fold)).map(|at| rows[at]).collect();
+    Softmax::train(&[&kept, extra].concat(), classes, dimensions)
+}
+
 /// Holds back each row once, by cross-validation. The guesses are in the order of the rows. `extra` rows
 /// are always trained on.
 pub fn guesses(rows: &[Row<'_>], extra: &[Row<'_>], classes: usize, dimensions: usize) -> Vec<Guess> {
     let mut guesses = vec![Guess { class: 0, confidence: 0.0, right: false }; rows.len()];
     for fold in 0..FOLDS {
-        let kept: Vec<Row<'_>> = (0..rows.len()).filter(|at| at % FOLDS != fold).map(|at| rows[at]).collect();
-        let model = Softmax::train(&[&kept, extra].concat(), classes, dimensions);
+        let model = trained_without(fold, rows, extra, classes, dimensions);
         for at in (fold..rows.len()).step_by(FOLDS) {
             let (class, confidence) = model.best(rows[at].0);
             guesses[at] = Guess { class, confidence, right: class == rows[at].1 };

@@ -5,6 +5,7 @@ use super::examples;
 use super::{Router, embedding_text};
 use crate::DeskError;
 use crate::models::{EmbedInput, Models, cache_dir};
+use crate::task::finished;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -96,10 +97,5 @@ async fn embed(texts: &[String], cache: &Cache, models: &Models) -> Result<Vecto
 
 async fn in_background<T: Send + 'static>(cache: &Cache, work: impl FnOnce(&Cache) -> T + Send + 'static) -> T {
     let cache = cache.clone();
-    match tokio::task::spawn_blocking(move || work(&cache)).await.map_err(|error| error.try_into_panic()) {
-        Ok(done) => done,
-        Err(Ok(panic)) => std::panic::resume_unwind(panic),
-        // Only a runtime that is shutting down cancels blocking work, and it is about to drop this task too.
-        Err(Err(_)) => std::future::pending().await,
-    }
+    finished(tokio::task::spawn_blocking(move || work(&cache))).await
 }

@@ -12,9 +12,11 @@ mod mixtures;
 mod scope;
 mod softmax;
 mod sound;
+mod teaching;
 mod text;
 
 pub use classifier::{Calibration, Route, Router};
 pub use examples::{Example, Label, shipped_examples};
 pub use language::detect_language;
+pub use teaching::{Exam, Lesson};
 pub use text::embedding_text;

@@ -10,10 +10,17 @@ const FIRST_RATE: f32 = 1.0;
 const NEGLIGIBLE: f32 = 0.003;
 const SHUFFLE_SEED: u64 = 1;
 
+/// A lesson is practised until it is this likely, which leaves a margin for other wordings of it.
+const LEARNT: f32 = 0.995;
+/// Steps of one size: those of plain descent would dwindle long before the margin is reached.
+const PRACTICE_STEP: f32 = 0.1;
+/// Lessons that contradict each other are never all learnt.
+const MAX_PRACTICES: usize = 100;
+
 /// A message and the index of its class.
 pub type Row<'a> = (&'a Features, usize);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Softmax(Vec<Weights>);
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -36,6 +43,25 @@ impl Softmax {
             for (step, &(features, class)) in (epoch * rows.len()..).zip(&rows) {
                 let rate = FIRST_RATE * (1.0 - step as f32 / steps as f32);
                 model.learn(features, class, rate * importance[class]);
+            }
+        }
+        model
+    }
+
+    /// A copy, changed just enough to be sure of each lesson's class.
+    pub fn taught(&self, lessons: &[(Features, usize)]) -> Self {
+        let mut model = self.clone();
+        for _ in 0..MAX_PRACTICES {
+            let mut all_learnt = true;
+            for (features, class) in lessons {
+                let chance = model.probabilities(features)[*class];
+                if chance < LEARNT {
+                    model.learn(features, *class, PRACTICE_STEP / (1.0 - chance));
+                    all_learnt = false;
+                }
+            }
+            if all_learnt {
+                break;
             }
         }
         model

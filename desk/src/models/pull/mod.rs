@@ -1,5 +1,6 @@
 //! Gets the shop's models into Ollama: from its library, or for the `small` set from Hugging Face.
 
+mod folder;
 mod hub;
 pub(super) mod small;
 
@@ -9,7 +10,7 @@ use super::{ModelError, Models, connection::Exchange};
 use futures::{Stream, StreamExt, TryStreamExt};
 use ollama_rs::models::pull::PullModelStatus;
 use reqwest::{Body, Method};
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 use small::{HubFile, HubModel};
 use std::time::Duration;
 use tokio_util::io::ReaderStream;
@@ -76,22 +77,35 @@ impl Pull<'_> {
             body["parameters"] = json!({ "stop": chat.stop });
             body["quantize"] = json!("q8_0");
         }
-        let response = self.exchange.send(self.models.0.connection.request(Method::POST, "create").json(&body)).await?;
+        self.create(&body).await
+    }
+
+    async fn create(&self, body: &Value) -> Result<(), ModelError> {
+        let response = self.exchange.send(self.models.0.connection.request(Method::POST, "create").json(body)).await?;
         self.follow(self.exchange.clone().lines(response)).await
     }
 
     /// Gives the digest by which Ollama knows the file.
     async fn upload(&self, hub: &Hub, source: &HubModel, file: &HubFile) -> Result<String, ModelError> {
         let digest = format!("sha256:{}", file.sha256);
-        let blob = |method| self.models.0.connection.request(method, &format!("blobs/{digest}"));
-        // Posting a blob that Ollama holds can reset the connection.
-        if !self.models.lookup(self.model).attempt(blob(Method::HEAD)).await?.status().is_success() {
+        if !self.holds_blob(&digest).await? {
             let stage = format!("downloading {}", file.path);
             let content = hub.fetch(source, file, |done| self.report(&stage, done, file.bytes)).await?;
-            let body = Body::wrap_stream(ReaderStream::with_capacity(content, UPLOAD_CHUNK_BYTES));
-            self.exchange.send(blob(Method::POST).body(body)).await?;
+            self.post_blob(&digest, content).await?;
         }
         Ok(digest)
+    }
+
+    /// Ask first: posting a blob that Ollama holds can reset the connection.
+    async fn holds_blob(&self, digest: &str) -> Result<bool, ModelError> {
+        let request = self.models.0.connection.request(Method::HEAD, &format!("blobs/{digest}"));
+        Ok(self.models.lookup(self.model).attempt(request).await?.status().is_success())
+    }
+
+    async fn post_blob(&self, digest: &str, content: tokio::fs::File) -> Result<(), ModelError> {
+        let request = self.models.0.connection.request(Method::POST, &format!("blobs/{digest}"));
+        let body = Body::wrap_stream(ReaderStream::with_capacity(content, UPLOAD_CHUNK_BYTES));
+        self.exchange.send(request.body(body)).await.map(drop)
     }
 
     /// A pull that fails still has status 200, so only its `success` line counts.

@@ -35,13 +35,15 @@ async fn tags(State(state): State<SharedState>) -> Json<Value> {
 
 async fn show(State(state): State<SharedState>, Json(body): Json<Value>) -> Response {
     let (capabilities, modelfile) = match model_of(&body) {
-        "functiongemma" | "stand-in-tuned" => (json!(["completion", "tools"]), "RENDERER functiongemma\n"),
+        name if name.contains("functiongemma") || name == "stand-in-tuned" => {
+            (json!(["completion", "tools"]), "RENDERER functiongemma\nPARSER functiongemma\n")
+        }
         "stand-in-tools" => (json!(["completion", "tools"]), ""),
         name if name.contains("embed") || name.contains("minilm") => (json!(["embedding"]), ""),
         _ => (json!(["completion"]), ""),
     };
     let parameters = "stop                           \"<own_stop>\"\ntop_k                          64";
-    let info = json!({ "capabilities": capabilities, "modelfile": modelfile, "parameters": parameters });
+    let info = json!({ "capabilities": capabilities, "modelfile": modelfile, "parameters": parameters, "template": "{{ .Own }}" });
     play(&state, missing(&state, &body).unwrap_or_else(|| Script::new().line(info))).await
 }
 
@@ -50,6 +52,11 @@ async fn blob(State(state): State<SharedState>) -> StatusCode {
 }
 
 async fn chat(State(state): State<SharedState>, Json(body): Json<Value>) -> Response {
+    if body["_debug_render_only"] == true {
+        let turn = |it: &Value| format!("<{}>{}", it["role"].as_str().unwrap(), it["content"].as_str().unwrap());
+        let turns: String = body["messages"].as_array().unwrap().iter().map(turn).collect();
+        return Json(json!({ "_debug_info": { "rendered_template": turns + "<model>" } })).into_response();
+    }
     let endpoint = match () {
         () if body["messages"] == json!([]) => Endpoint::Load,
         () if body["tools"].is_null() && body["format"].is_null() => Endpoint::Writer,
