@@ -5,6 +5,7 @@ mod agent;
 mod console;
 mod corrections;
 mod evals;
+mod import;
 mod payouts;
 mod policies;
 mod router;

@@ -3,6 +3,7 @@
 mod ask;
 mod doctor;
 mod eval;
+mod import;
 mod listings;
 mod servers;
 mod setup;

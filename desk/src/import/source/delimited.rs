@@ -42,12 +42,11 @@ impl Delimited {
         let text = self.decoded().map_err(Refusal::unreadable)?.chain(&b"\n"[..]);
         let text = Regular { text, separator, place: Place::CellStart, after_return: false };
         let mut reader = ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text);
-        let (mut cells, mut breaks_in_cells) = (StringRecord::new(), 0);
+        let (mut cells, mut breaks_in_cells, mut number) = (StringRecord::new(), 0, 0_u32);
         while reader.read_record(&mut cells).map_err(Refusal::unreadable)? {
             breaks_in_cells += cells.as_slice().bytes().filter(|&byte| byte == b'\n').count() as u64;
-            // A quote that is never closed takes the last line end into its cell.
-            let unclosed = reader.get_ref().place == Place::Quoted && reader.is_done();
-            let number = (reader.position().line() - breaks_in_cells - u64::from(!unclosed)) as u32;
+            // A quote that is never closed takes the last line end into its cell, which would put it a row too high.
+            number = ((reader.position().line() - breaks_in_cells - 1) as u32).max(number + 1);
             if !visit(number, &cells)? {
                 break;
             }
