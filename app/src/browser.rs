@@ -39,6 +39,13 @@ where
     });
 }
 
+/// Drops all that `keep_in_tab` kept.
+pub fn forget_kept() {
+    if let Ok(Some(storage)) = window().session_storage() {
+        _ = storage.clear();
+    }
+}
+
 pub fn find(selector: &str) -> Option<web_sys::HtmlElement> {
     document().query_selector(selector).ok()??.dyn_into().ok()
 }

@@ -2,7 +2,7 @@
 
 use crate::error::PageError;
 use axum::http::request::Parts;
-use desk::{Customer, Desk, DeskError, Staff, access::StaffPass};
+use desk::{Customer, Desk, DeskError, Staff, access::StaffPass, sign_in::CustomerPass};
 use domain::ids::CustomerId;
 use leptos::prelude::use_context;
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,7 @@ const STAFF: &str = "staff";
 enum CustomerClaim {
     Guest(CustomerId),
     Sample(CustomerId),
+    SignedIn(CustomerPass),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -30,6 +31,8 @@ pub struct Caller {
     session: Session,
     /// Only then may roles be picked without signing in, and only then do picked roles count.
     at_local_demo: bool,
+    /// The request comes from the widget on another site, where nobody is staff.
+    framed: bool,
 }
 
 /// The first line of a staff server function.
@@ -47,8 +50,8 @@ pub async fn customer() -> Result<(Desk, Customer), PageError> {
 }
 
 impl Caller {
-    pub fn new(desk: Desk, session: Session, at_local_demo: bool) -> Self {
-        Self { desk, session, at_local_demo }
+    pub fn new(desk: Desk, session: Session, at_local_demo: bool, framed: bool) -> Self {
+        Self { desk, session, at_local_demo, framed }
     }
 
     pub fn current() -> Result<Self, PageError> {
@@ -60,7 +63,7 @@ impl Caller {
     }
 
     pub async fn staff(&self) -> Result<Option<Staff>, PageError> {
-        Ok(match self.session.get(STAFF).await? {
+        Ok(match self.session.get(STAFF).await?.filter(|_| !self.framed) {
             Some(StaffClaim::Account(pass)) => self.desk.staff(&pass).await?,
             Some(StaffClaim::DemoSupervisor) if self.at_local_demo => self.desk.demo_supervisor(),
             _ => None,
@@ -72,6 +75,7 @@ impl Caller {
         let id = match self.session.get(CUSTOMER).await? {
             Some(CustomerClaim::Guest(id)) => id,
             Some(CustomerClaim::Sample(id)) if self.at_local_demo => id,
+            Some(CustomerClaim::SignedIn(pass)) => return Ok(self.desk.pass_holder(&pass).await?),
             _ => return Ok(None),
         };
         match self.desk.customer(&id).await {
@@ -95,15 +99,29 @@ impl Caller {
         Ok(guest)
     }
 
+    /// The customer's pass, while it is good.
+    pub async fn customer_pass(&self) -> Result<Option<CustomerPass>, PageError> {
+        let Some(CustomerClaim::SignedIn(pass)) = self.session.get(CUSTOMER).await? else { return Ok(None) };
+        Ok(self.desk.pass_holder(&pass).await?.map(|_| pass))
+    }
+
+    pub async fn admit_customer(&self, pass: CustomerPass) -> Result<(), PageError> {
+        if let Some(earlier) = self.customer().await? {
+            self.desk.adopt_guest(&earlier, &pass).await?;
+        }
+        self.claim(CUSTOMER, CustomerClaim::SignedIn(pass)).await
+    }
+
+    pub async fn sign_customer_out(&self) -> Result<(), PageError> {
+        self.give_up(CUSTOMER).await
+    }
+
     pub async fn sign_in(&self, pass: StaffPass) -> Result<(), PageError> {
         self.claim(STAFF, StaffClaim::Account(pass)).await
     }
 
     pub async fn sign_out(&self) -> Result<(), PageError> {
-        if self.session.remove_value(STAFF).await?.is_some() {
-            self.session.cycle_id().await?;
-        }
-        Ok(())
+        self.give_up(STAFF).await
     }
 
     pub async fn pick_customer(&self, id: CustomerId) -> Result<(), PageError> {
@@ -123,6 +141,13 @@ impl Caller {
     /// Reads the session again. A stream outlives its request, and the session may have ended since.
     pub async fn refresh(&self) -> Result<(), PageError> {
         Ok(self.session.load().await?)
+    }
+
+    async fn give_up(&self, role: &str) -> Result<(), PageError> {
+        if self.session.remove_value(role).await?.is_some() {
+            self.session.cycle_id().await?;
+        }
+        Ok(())
     }
 
     /// A new role gets a new session id, so that an id planted or seen earlier is worth nothing.

@@ -2,6 +2,7 @@
 
 #![recursion_limit = "256"]
 
+mod account;
 pub mod browser;
 #[cfg(feature = "ssr")]
 pub mod caller;

@@ -17,6 +17,10 @@ pub const SIGN_OUT_FORM: &str = "/session/sign-out";
 pub const PICK_CUSTOMER_FORM: &str = "/session/demo-customer";
 pub const PICK_SUPERVISOR_FORM: &str = "/session/demo-supervisor";
 
+pub const CUSTOMER_SIGN_IN: &str = "/sign-in";
+pub const WIDGET: &str = "/widget";
+pub const WIDGET_ENTRANCE: &str = "/widget/enter";
+
 pub const CHAT_STREAM: &str = "/events/chat";
 pub const CASE_STREAM: &str = "/events/case";
 pub const INBOX_STREAM: &str = "/events/inbox";

@@ -1,9 +1,10 @@
 use crate::{
+    account::{CodePage, LinkPage, WidgetEntrance},
     chat::ChatPage,
     console::{DashboardPage, EvalsPage, PoliciesPage, RunPage},
     sources::{OrderPage, PolicyPage},
     staff::{
-        ApprovalsPage, CasePage, HandOversPage, ImportPage, OrderRecordPage, OrdersPage, PayoutsPage, SignInPage,
+        ApprovalsPage, CasePage, HandOversPage, ImportPage, LinksPage, OrderRecordPage, OrdersPage, PayoutsPage, SignInPage,
         StaffLayout,
     },
     ui::{NotFoundPage, provide_hydrated},
@@ -24,6 +25,10 @@ pub fn App() -> impl IntoView {
         <Router>
             <Routes fallback=NotFoundPage>
                 <Route path=path!("/") view=ChatPage />
+                <Route path=path!("/widget") view=ChatPage />
+                <Route path=path!("/widget/enter") view=WidgetEntrance />
+                <Route path=path!("/sign-in") view=CodePage />
+                <Route path=path!("/enter") view=LinkPage />
                 <Route path=path!("/orders/:id") view=OrderPage />
                 <Route path=path!("/policies/:stem") view=PolicyPage />
                 <Route path=path!("/staff/sign-in") view=SignInPage />
@@ -39,6 +44,7 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("traces/:id") view=|| view! { <RunPage of_eval=false /> } />
                     <Route path=path!("evals") view=EvalsPage />
                     <Route path=path!("evals/:id") view=|| view! { <RunPage of_eval=true /> } />
+                    <Route path=path!("links") view=LinksPage />
                     <Route path=path!("policies") view=PoliciesPage />
                 </ParentRoute>
             </Routes>

@@ -219,3 +219,30 @@ ui-back = Back to the chat
 ui-cited = Cited in the reply
 ui-cited-then = Cited in the reply, as it read then
 ui-policy-changed = This policy has changed since that reply.
+
+## Signing in, and mail to customers
+
+sign-in-first = I can look at an order once I know that it is yours. Please use “Sign in” at the top of this chat, then ask me again.
+mail-code-subject = Your sign-in code for { $shop }
+mail-code = Type this code into the { $shop } chat within { $minutes } minutes. Give it to nobody else. If you did not ask for it, ignore this mail.
+mail-refund-subject = { $shop }: your refund on order { $order }
+mail-reply-subject = { $shop }: our team has replied
+mail-reply = Our team has replied to you in the chat.
+mail-way-back = To go on, open the chat:
+ui-sign-in = Sign in
+ui-sign-out = Sign out
+ui-sign-in-hint = Asking about an order?
+ui-signed-in = Signed in
+ui-switch-to = Switch to order
+ui-sign-in-title = Sign in to see your orders
+ui-email = E-mail address on your order
+ui-send-code = Send me a code
+ui-code-sent = If we have an order with this address, a code is on its way to it:
+ui-code = 6-digit code
+ui-start-again = Get a new code
+ui-code-wrong = That code is wrong or no longer works. Check it, or get a new one.
+ui-not-an-address = That is not an e-mail address.
+ui-too-many-codes = Too many codes were asked for this address. Try later, or ask for a person in the chat.
+ui-no-email = Our team can also send a sign-in link to the phone on your order. Ask for a person in the chat.
+ui-continue = Continue
+ui-link-spent = This link has been used or has run out. Please ask us for a new one.

@@ -206,3 +206,30 @@ ui-back = Chat par wapas
 ui-cited = Jawab mein iska hawala diya gaya
 ui-cited-then = Jawab ke samay yeh likha tha
 ui-policy-changed = Us jawab ke baad yeh policy badal gayi hai.
+
+## Signing in, and mail to customers
+
+sign-in-first = Order dekhne se pehle mujhe confirm karna hoga ki woh aapka hai. Is chat mein upar “Sign in” dabaiye, phir dobara poochhiye.
+mail-code-subject = { $shop } ke liye aapka sign-in code
+mail-code = Yeh code { $minutes } minute ke andar { $shop } ki chat mein daaliye. Ise kisi aur ko mat bataiye. Agar aapne yeh nahi maanga, to is mail ko ignore kijiye.
+mail-refund-subject = { $shop }: order { $order } par aapka refund
+mail-reply-subject = { $shop }: hamari team ne jawab diya hai
+mail-reply = Hamari team ne chat mein aapko jawab diya hai.
+mail-way-back = Aage baat karne ke liye chat kholiye:
+ui-sign-in = Sign in
+ui-sign-out = Sign out
+ui-sign-in-hint = Order ke baare mein poochhna hai?
+ui-signed-in = Signed in
+ui-switch-to = Is order par jaaiye:
+ui-sign-in-title = Apne orders dekhne ke liye sign in kijiye
+ui-email = Order mein diya e-mail address
+ui-send-code = Mujhe code bhejiye
+ui-code-sent = Agar is address se koi order hai, to us par code bheja ja raha hai:
+ui-code = 6 digit ka code
+ui-start-again = Naya code mangaiye
+ui-code-wrong = Yeh code galat hai ya ab nahi chalta. Check kijiye, ya naya code mangaiye.
+ui-not-an-address = Yeh e-mail address nahi hai.
+ui-too-many-codes = Is address ke liye bahut saare code maange ja chuke hain. Baad mein try kijiye, ya chat mein kisi insaan se baat kijiye.
+ui-no-email = Hamari team order wale phone par sign-in link bhi bhej sakti hai. Chat mein kisi insaan se baat kijiye.
+ui-continue = Aage badhiye
+ui-link-spent = Yeh link use ho chuka hai ya expire ho gaya hai. Humse naya link maangiye.

@@ -7,7 +7,7 @@ use domain::{ids::CustomerId, inbox::CustomerName, rules::Holds};
 use sqlx::QueryBuilder;
 use std::collections::BTreeMap;
 
-const GUEST_PREFIX: &str = "guest-";
+pub(crate) const GUEST_PREFIX: &str = "guest-";
 
 impl Desk {
     pub async fn customer(&self, id: &CustomerId) -> Result<Customer, DeskError> {
@@ -32,6 +32,13 @@ impl Desk {
                      GROUP BY c.id, c.name ORDER BY MIN(o.id)";
         let rows = sqlx::query(query).fetch_all(self.store.reader()).await?;
         rows.iter().map(|row| Ok(Customer { id: row.word("id")?, name: row.word("name")? }.into())).collect()
+    }
+}
+
+impl Customer {
+    /// A visitor who has not signed in.
+    pub fn is_guest(&self) -> bool {
+        self.name.is_none() && self.id.as_str().starts_with(GUEST_PREFIX)
     }
 }
 

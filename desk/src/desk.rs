@@ -10,19 +10,26 @@ use crate::{
     conversations::live::Live,
     corrections::LiveRouter,
     models::{Models, OllamaHost},
+    notify::{Channel, Presence},
+    outside::Outside,
     policies::{Policies, query_text},
     shop::Shop,
     store::{Db, Durability, Store},
 };
 use domain::{rules::Rules, time::UnixMs};
 use sqlx::pool::PoolConnection;
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 use tempfile::TempDir;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 /// How soon a page sees what another process wrote.
 const FOLLOW_EVERY: Duration = Duration::from_millis(500);
 const PAY_EVERY: Duration = Duration::from_secs(1);
+const NOTIFY_EVERY: Duration = Duration::from_secs(1);
+const FORGET_EVERY: Duration = Duration::from_secs(3600);
 const LAPSE_EVERY: Duration = Duration::from_secs(60);
 /// Longer than any turn takes, so a message that is still unanswered then has met a fault.
 const RETRY_AFTER_MS: i64 = 10 * 60 * 1_000;
@@ -38,6 +45,8 @@ pub struct Desk {
     pub(crate) policies: Policies,
     pub(crate) router: Arc<LiveRouter>,
     pub(crate) live: Arc<Live>,
+    pub(crate) presence: Arc<Presence>,
+    pub(crate) outside: Arc<OnceLock<Outside>>,
     pub(crate) queues: Arc<Queues>,
     pub(crate) tasks: TaskTracker,
     pub(crate) stopping: CancellationToken,
@@ -71,6 +80,8 @@ impl Desk {
             store,
             models,
             live: Arc::default(),
+            presence: Arc::default(),
+            outside: Arc::default(),
             queues: Arc::default(),
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
@@ -89,6 +100,7 @@ impl Desk {
 
     /// For a server: answers and pays what an earlier process left, and keeps pages and offers up to date until `stop`.
     pub async fn start(&self) -> Result<(), DeskError> {
+        self.connect(|name| std::env::var(name).ok())?;
         if let Some(payer) = self.payer(|name| std::env::var(name).ok())?.map(Arc::new) {
             self.repeat(PAY_EVERY, move |_| {
                 let payer = payer.clone();
@@ -101,6 +113,10 @@ impl Desk {
             desk.resume_unanswered(UnixMs(desk.clock.now().0 - RETRY_AFTER_MS)).await
         });
         self.repeat(FOLLOW_EVERY, |desk| async move { desk.announce_new_events().await });
+        for channel in [Channel::Mail, Channel::Webhook] {
+            self.repeat(NOTIFY_EVERY, move |desk| async move { desk.deliver_notices(channel).await });
+        }
+        self.repeat(FORGET_EVERY, |desk| async move { desk.forget_old_records().await });
         self.repeat(LAPSE_EVERY, |desk| async move { desk.lapse_offers().await });
         self.repeat(LAPSE_EVERY, |desk| async move { desk.finish_imports().await });
         Ok(())

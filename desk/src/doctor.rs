@@ -53,12 +53,19 @@ pub async fn examine(folder: &Path) -> Vec<Finding> {
         Ok(desk) => {
             findings.push(Verdict::Ok.on("database", "it opens, and its tables are up to date"));
             findings.extend(policies(&desk).await.unwrap_or_else(|error| vec![Verdict::Problem.on("policies", error)]));
+            findings.extend(notices(&desk).await.unwrap_or_else(|error| Some(Verdict::Problem.on("notices", error))));
             desk.stop().await;
         }
         Err(error) => findings.push(Verdict::Problem.on("database", error)),
     }
     findings.extend(ollama(&models).await.unwrap_or_else(|error| vec![Verdict::Problem.on("ollama", error)]));
     findings
+}
+
+async fn notices(desk: &Desk) -> Result<Option<Finding>, DeskError> {
+    desk.connect(|name| std::env::var(name).ok())?;
+    let failed = |(count, problem)| Verdict::Warning.on("notices", format!("{count} not delivered. Latest: {problem}"));
+    Ok(desk.undelivered_notices().await?.map(failed))
 }
 
 async fn policies(desk: &Desk) -> Result<Vec<Finding>, DeskError> {

@@ -17,7 +17,7 @@ export interface Refund {
   status: string;
 }
 
-/** A fresh demo shop in a temporary folder, and the real binary serving it. */
+/** A fresh shop, by default the demo, in a temporary folder, and the real binary serving it. */
 export class Shop {
   readonly dir = mkdtempSync(path.join(tmpdir(), "cartwise-"));
   /** What the server has written to standard error. */
@@ -25,8 +25,8 @@ export class Shop {
   private address = "127.0.0.1:0";
   private server?: ChildProcess;
 
-  constructor() {
-    this.run(["init", "--demo", "--models", "small"]);
+  constructor(initOptions = ["--demo"]) {
+    this.run(["init", ...initOptions, "--models", "small"]);
     // These tests are not about speed, and a busy machine must not pass for a stalled Ollama.
     const settings = path.join(this.dir, "cartwise.toml");
     writeFileSync(settings, readFileSync(settings, "utf8").replace(/^timeout_seconds = \d+/m, "timeout_seconds = 300"));

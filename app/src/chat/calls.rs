@@ -1,6 +1,6 @@
 //! The chat's server functions.
 
-use crate::error::PageError;
+use crate::{account::Account, error::PageError};
 use domain::{
     chat::{ConversationSummary, Event, Input, Labels, OrderCard},
     ids::{ConversationId, CustomerId, MessageId, RunId},
@@ -22,6 +22,7 @@ pub struct Opening {
     pub conversations: Vec<ConversationSummary>,
     pub labels: Labels,
     pub demo: Option<Demo>,
+    pub account: Option<Account>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -43,12 +44,20 @@ pub async fn open_chat(conversation: Option<String>) -> Result<Opening, PageErro
         }),
         false => None,
     };
+    let account = crate::account::account_of(&caller).await?;
     let Some(customer) = customer else {
         if conversation.is_some() {
             return Err(no_such());
         }
         let (shop_name, suggestions) = (desk.shop().settings.name.clone(), desk.guest_suggestions());
-        return Ok(Opening { shop_name, suggestions, labels: desk.default_labels(), demo, ..Opening::default() });
+        return Ok(Opening {
+            shop_name,
+            suggestions,
+            labels: desk.default_labels(),
+            demo,
+            account,
+            ..Opening::default()
+        });
     };
     let chat = desk.chat(&customer, conversation.as_ref()).await?;
     Ok(Opening {
@@ -61,6 +70,7 @@ pub async fn open_chat(conversation: Option<String>) -> Result<Opening, PageErro
         conversations: chat.conversations,
         labels: chat.labels,
         demo,
+        account,
     })
 }
 

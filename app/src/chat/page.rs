@@ -7,6 +7,7 @@ use super::{
     welcome::Welcome,
 };
 use crate::{
+    account::AccountBar,
     live::Connection,
     transcript::Composer,
     ui::{Icon, Interactive, Loaded, PageTitle, SubmissionError},
@@ -34,6 +35,7 @@ fn Messenger(opening: Opening) -> impl IntoView {
         conversations,
         labels,
         demo,
+        account,
     } = opening;
     let chat = Chat::open(conversation, events, labels);
     let words = chat.words;
@@ -42,6 +44,7 @@ fn Messenger(opening: Opening) -> impl IntoView {
         chat.say(text);
     };
     let samples = demo.as_ref().filter(|_| customer_name.is_none()).map(|demo| demo.customers.clone());
+    let account_name = customer_name.clone();
     let welcome = {
         let orders = recent_orders.clone();
         move || view! { <Welcome chat name=customer_name.clone() orders=orders.clone() suggestions=suggestions.clone() samples=samples.clone() /> }
@@ -53,6 +56,7 @@ fn Messenger(opening: Opening) -> impl IntoView {
             <Sidebar chat shop_name=shop_name.clone() conversations orders=recent_orders />
             <main class="chat">
                 <Header chat shop_name />
+                {account.map(|account| view! { <AccountBar account name=account_name words /> })}
                 <Thread chat welcome />
                 <div class="chat-foot">
                     <ConnectionNotice chat />

@@ -72,6 +72,7 @@ fn Navigation(frame: Frame) -> impl IntoView {
             <Section path="/staff/traces" icon=Icon::Chart name="Traces" />
             <Section path="/staff/evals" icon=Icon::Flask name="Evals" />
             <Section path="/staff/policies" icon=Icon::Document name="Policies" />
+            <Section path="/staff/links" icon=Icon::Person name="Links" />
         </nav>
         <div class="console-account">
             <span class="console-user">{Icon::Person.view()} <span class="truncate">{frame.staff_name}</span></span>

@@ -6,6 +6,7 @@ mod hand_overs;
 mod inbox;
 mod layout;
 mod orders;
+mod links;
 mod payouts;
 mod sign_in;
 
@@ -15,5 +16,6 @@ pub use hand_overs::HandOversPage;
 pub use inbox::{keep_fresh, use_inbox_counts};
 pub use layout::StaffLayout;
 pub use orders::{ImportPage, OrderRecordPage, OrdersPage};
+pub use links::LinksPage;
 pub use payouts::PayoutsPage;
 pub use sign_in::{SignInPage, SignInProblem};

@@ -10,6 +10,6 @@ pub use accounts::{Admission, StaffPass};
 
 use sha2::{Digest, Sha256};
 
-fn fingerprint(text: &str) -> String {
+pub(crate) fn fingerprint(text: &str) -> String {
     hex::encode(Sha256::digest(text))
 }

@@ -19,7 +19,7 @@ impl Turn {
     /// `meaning` gives what picking an order would mean.
     pub fn ask_which_order(&mut self, candidates: &[&Order], meaning: impl Fn(&Self, &Order) -> Choice) -> Reply {
         if candidates.is_empty() {
-            return self.offer_person(Outcome::Refused, "no-orders");
+            return self.ask_to_sign_in().unwrap_or_else(|| self.offer_person(Outcome::Refused, "no-orders"));
         }
         let mut reply = self.order_options(Outcome::Asked, "ask-order", candidates, meaning);
         if let [only] = &reply.buttons[..] {
@@ -35,9 +35,18 @@ impl Turn {
         meaning: impl Fn(&Self, &Order) -> Choice,
     ) -> Result<Reply, DeskError> {
         self.look_up(self.decided_by, typed).await?;
+        if let Some(reply) = self.ask_to_sign_in() {
+            return Ok(reply);
+        }
         let orders = self.orders.clone();
         let reply = self.order_options(Outcome::Refused, "not-found", &orders.iter().collect::<Vec<_>>(), meaning);
         Ok(reply.with_person(&self.voice()))
+    }
+
+    /// For a guest, whichever order they name. A demo has no sign-in.
+    pub fn ask_to_sign_in(&self) -> Option<Reply> {
+        let (voice, can_sign_in) = (self.voice(), self.session.customer.is_guest() && !self.desk().shop.settings.demo);
+        can_sign_in.then(|| Reply::saying(Outcome::Refused, voice.say("sign-in-first")).with_person(&voice))
     }
 
     pub fn offer_person(&self, outcome: Outcome, key: &str) -> Reply {

@@ -80,6 +80,9 @@ impl Turn {
     }
 
     pub async fn refund_status(&mut self, reading: &Reading) -> Result<Reply, DeskError> {
+        if let Some(reply) = self.ask_to_sign_in() {
+            return Ok(reply);
+        }
         let orders = self.orders.clone();
         let named = match reading.pointed_at(&orders, &self.thread) {
             Some(Target::NotFound(typed)) => return self.not_found(&typed, show_order).await,

@@ -27,7 +27,9 @@ impl Change<'_> {
     /// Gives the event's id.
     pub async fn emit(&mut self, conversation: &ConversationId, body: Body) -> Result<i64, DeskError> {
         let query = "INSERT INTO events (id, conversation_id, at, body)
-                     VALUES ((SELECT COALESCE(MAX(id), 0) + 1 FROM events), $1, $2, $3) RETURNING id";
+                     VALUES ((SELECT MAX(id) + 1 FROM (SELECT MAX(id) AS id FROM events
+                                                       UNION ALL SELECT id FROM event_floor) AS given), $1, $2, $3)
+                     RETURNING id";
         let query = sqlx::query_scalar(query).bind(conversation.as_str()).bind(self.now.0);
         let id = query.bind(serde_json::to_string(&body)?).fetch_one(self.db()).await?;
         self.emitted.push((conversation.clone(), id));

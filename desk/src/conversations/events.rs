@@ -21,7 +21,9 @@ impl Desk {
     ) -> Result<BoxStream<'static, Event>, DeskError> {
         let conversation = Conversation::load_for(&mut *self.read().await?, reader, conversation).await?.id;
         let (desk, mut newest) = (self.clone(), self.live.watch(&conversation));
+        let visit = matches!(reader, Reader::Customer(_)).then(|| self.presence.enter(&conversation));
         Ok(Box::pin(async_stream::stream! {
+            let _visit = visit;
             loop {
                 // On a failed read the stream ends, and the page resumes from the last id that it has.
                 let Ok(events) = desk.events(&conversation, after).await else { break };

@@ -2,7 +2,7 @@
 
 use super::{Change, Conversation};
 use crate::{
-    DeskError, Staff,
+    DeskError, Staff, notify,
     store::{
         Row,
         columns::{Columns, new_id},
@@ -23,8 +23,15 @@ pub(crate) fn holder(row: &Row) -> Result<Holder, DeskError> {
 }
 
 impl Conversation {
-    /// Puts it in the inbox, unless it is there already.
+    /// Puts it in the inbox and tells staff, unless it is there already.
     pub async fn hand_over(&mut self, change: &mut Change<'_>, reason: &str) -> Result<(), DeskError> {
+        if self.holder == Holder::Desk {
+            notify::handed_over(change, self, reason).await?;
+        }
+        self.put_in_inbox(change, reason).await
+    }
+
+    async fn put_in_inbox(&mut self, change: &mut Change<'_>, reason: &str) -> Result<(), DeskError> {
         if self.holder != Holder::Desk {
             return Ok(());
         }
@@ -45,7 +52,7 @@ impl Conversation {
         if self.holder == holder {
             return Ok(());
         }
-        self.hand_over(change, "Staff stepped in").await?;
+        self.put_in_inbox(change, "Staff stepped in").await?;
         let query = sqlx::query("UPDATE hand_overs SET taken_by = $2 WHERE conversation_id = $1 AND ended_at IS NULL");
         query.bind(self.id.as_str()).bind(staff.name()).execute(change.db()).await?;
         let notice = change.desk.voice(&self.language).say_with("staff-joined", &[("name", staff.name())]);

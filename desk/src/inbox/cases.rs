@@ -8,7 +8,7 @@ use crate::{
         hand_overs::{self, Ending},
         messages,
     },
-    customers, orders,
+    customers, notify, orders,
     refunds::{ledger, refund_by_staff},
     store::{Row, columns::Columns},
 };
@@ -84,6 +84,7 @@ impl Desk {
             CaseAction::Write(text) => {
                 conversation.take(&mut change, staff).await?;
                 change.emit(id, Body::Staff { name: staff.name().to_owned(), text: text.as_str().to_owned() }).await?;
+                notify::staff_replied(&mut change, &conversation).await?;
             }
             CaseAction::Refund { order, amount } => {
                 conversation.take(&mut change, staff).await?;

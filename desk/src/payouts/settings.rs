@@ -3,7 +3,6 @@
 use super::Provider;
 use reqwest::Url;
 use serde::Deserialize;
-use std::net::IpAddr;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -44,8 +43,7 @@ impl BaseUrl {
     }
 
     pub(super) fn is_loopback(&self) -> bool {
-        let host = self.0.host_str().unwrap_or_default();
-        host == "localhost" || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+        self.0.host_str().is_some_and(crate::shop::is_loopback)
     }
 }
 

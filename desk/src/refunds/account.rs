@@ -1,7 +1,9 @@
 //! The records around one order, read under the write lock, and the one way to write a refund back.
 
 use super::{ledger, notices};
-use crate::{DeskError, clock::Clock, conversations::Change, customers, orders, payouts, store::Connection, traces};
+use crate::{
+    DeskError, clock::Clock, conversations::Change, customers, notify, orders, payouts, store::Connection, traces,
+};
 use domain::{
     ids::{CustomerId, OrderId},
     money::Money,
@@ -71,6 +73,7 @@ impl Account {
             ledger::save(change.db(), refund).await?;
         }
         payouts::follow_status(change, refund, &self.order).await?;
+        notify::refund_moved(change, refund, &self.order).await?;
         if let Some(conversation) = &refund.conversation {
             traces::review_ending(change.db(), conversation).await?;
         }

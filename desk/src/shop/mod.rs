@@ -1,8 +1,10 @@
 //! A shop is a folder: `cartwise.toml`, `policies/` and `cartwise.db`.
 
+mod address;
 mod sample;
 mod settings;
 
+pub use address::{Origin, is_loopback};
 pub use sample::{SampleItem, SampleOrder, demo_orders};
 pub use settings::Settings;
 

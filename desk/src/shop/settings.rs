@@ -1,6 +1,7 @@
 //! `cartwise.toml`. An unknown key is an error, so that a mistyped limit never falls back to its default.
 
-use super::InitOptions;
+use super::{InitOptions, Origin};
+use crate::{mail::MailSettings, notify::NotifySettings, privacy::PrivacySettings, sign_in::WidgetSettings};
 use crate::{models::ModelSettings, payouts::PayoutSettings};
 use domain::{
     money::{Currency, Money},
@@ -21,6 +22,12 @@ pub struct Settings {
     pub router: bool,
     pub models: ModelSettings,
     pub rules: Rules,
+    /// Where customers reach the desk, for links and for the origin check behind a proxy.
+    pub public_url: Option<Origin>,
+    pub mail: Option<MailSettings>,
+    pub notify: NotifySettings,
+    pub widget: WidgetSettings,
+    pub privacy: PrivacySettings,
     pub payouts: PayoutSettings,
 }
 
@@ -36,6 +43,14 @@ struct File {
     models: ModelSettings,
     #[serde(default)]
     refunds: Refunds,
+    public_url: Option<Origin>,
+    mail: Option<MailSettings>,
+    #[serde(default)]
+    notify: NotifySettings,
+    #[serde(default)]
+    widget: WidgetSettings,
+    #[serde(default)]
+    privacy: PrivacySettings,
     #[serde(default)]
     payouts: PayoutSettings,
 }
@@ -69,6 +84,11 @@ impl Settings {
             demo: file.demo,
             router: file.router.unwrap_or(true),
             models: file.models,
+            public_url: file.public_url,
+            notify: file.notify.checked(file.mail.is_some())?,
+            mail: file.mail,
+            widget: file.widget,
+            privacy: file.privacy,
             rules: file.refunds.into_rules(file.currency)?,
             payouts: file.payouts.checked(file.demo)?,
         })
@@ -117,6 +137,8 @@ currency = "{currency}"
 time_zone = {time_zone}
 {demo}# When false, the chooser model decides every message.
 router = true
+# The address at which customers reach the desk.
+# public_url = "https://help.example.com"
 
 [models]
 {models}
@@ -138,8 +160,12 @@ offer_hours = {offer_hours}
 stale_import_hours = {stale_import_hours}
 
 [refunds.category_window_days]
-{windows}{payouts}"#,
+{windows}{mail}{notify}{widget}{privacy}{payouts}"#,
         payouts = if *demo { "" } else { PayoutSettings::INITIAL_TEXT },
+        mail = MailSettings::INITIAL_TEXT,
+        notify = NotifySettings::INITIAL_TEXT,
+        widget = WidgetSettings::INITIAL_TEXT,
+        privacy = PrivacySettings::INITIAL_TEXT,
         name = if *demo { "Cartwise" } else { "My shop" },
         time_zone = Value::from(TimeZone::system().iana_name().unwrap_or("UTC")),
         demo = if *demo {

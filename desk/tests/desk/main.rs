@@ -4,6 +4,7 @@ mod access;
 mod agent;
 mod console;
 mod corrections;
+mod customers;
 mod evals;
 mod import;
 mod payouts;

@@ -2,6 +2,7 @@
 
 mod ask;
 mod backup;
+mod customers;
 mod demo;
 mod doctor;
 mod eval;
@@ -65,6 +66,9 @@ enum Command {
     /// Export the record of what the desk did
     #[command(subcommand)]
     Traces(traces::Command),
+    /// Export or erase one customer, or make them a sign-in link
+    #[command(subcommand)]
+    Customers(customers::Command),
     /// Add staff accounts
     #[command(subcommand)]
     Staff(staff::Command),
@@ -92,6 +96,7 @@ impl Cli {
             Command::Orders(command) => orders::run(shop, command).await,
             Command::Refunds(command) => refunds::run(shop, command).await,
             Command::Traces(command) => traces::run(shop, command).await,
+            Command::Customers(command) => customers::run(shop, command).await,
             Command::Staff(command) => staff::run(shop, command).await,
             Command::Backup(args) => backup::back_up(shop, args).await,
             Command::Restore(args) => backup::restore(shop, args).await,

@@ -7,8 +7,8 @@ use axum::{
     middleware::Next,
     response::Response,
 };
-use desk::Desk;
-use std::net::{IpAddr, SocketAddr};
+use desk::{Desk, shop::is_loopback};
+use std::net::SocketAddr;
 use tower_sessions::Session;
 
 #[derive(Clone)]
@@ -26,7 +26,8 @@ pub async fn identify(
     next: Next,
 ) -> Response {
     let at_local_demo = site.demo && peer.ip().is_loopback() && came_directly(request.headers());
-    request.extensions_mut().insert(Caller::new(site.desk, session, at_local_demo));
+    let framed = request.extensions().get::<super::widget::Framed>().is_some();
+    request.extensions_mut().insert(Caller::new(site.desk, session, at_local_demo, framed));
     next.run(request).await
 }
 
@@ -38,12 +39,7 @@ fn came_directly(headers: &HeaderMap) -> bool {
             || ["-real-ip", "client-ip", "-connecting-ip"].iter().any(|end| name.ends_with(end))
     });
     let host = headers.get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    !forwarded && host.is_some_and(|host| is_local(host.host()))
-}
-
-fn is_local(host: &str) -> bool {
-    host.eq_ignore_ascii_case("localhost")
-        || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+    !forwarded && host.is_some_and(|host| is_loopback(host.host()))
 }
 
 #[cfg(test)]

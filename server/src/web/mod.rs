@@ -8,6 +8,7 @@ mod refunds_csv;
 mod sessions;
 mod streams;
 mod upload;
+mod widget;
 
 use axum::{
     Extension, Router,
@@ -88,16 +89,23 @@ fn router(desk: Desk, demo: bool, stopping: Stopping) -> Router {
         .route(app::paths::REFUNDS_CSV, get(refunds_csv::download))
         .fallback(get(pages::render))
         .layer(middleware::from_fn_with_state(callers::Site { desk: desk.clone(), demo }, callers::identify))
-        .layer(sessions::layer(desk))
+        .layer(sessions::layer(desk.clone()))
         .layer(middleware::from_fn(sessions::secure_behind_tls))
+        .layer(middleware::from_fn_with_state(desk.clone(), widget::allow_frames))
         .layer(CompressionLayer::new())
         .route("/healthz", get("ok\n"))
         .merge(assets::routes())
-        .layer(CsrfLayer::new())
+        .layer(origin_check(&desk))
         .layer(unless_set(header::CACHE_CONTROL, "no-store"))
         .layer(unless_set(header::CONTENT_SECURITY_POLICY, "default-src 'none'; frame-ancestors 'none'"))
         .layer(unless_set(header::REFERRER_POLICY, "same-origin"))
         .layer(unless_set(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
+}
+
+/// `public_url` counts as this server's own origin, whatever `Host` a proxy passes on.
+fn origin_check(desk: &Desk) -> CsrfLayer {
+    let public = desk.shop().settings.public_url.as_ref();
+    public.and_then(|origin| CsrfLayer::new().add_trusted_origin(origin.to_string()).ok()).unwrap_or_default()
 }
 
 fn unless_set(name: HeaderName, value: &'static str) -> SetResponseHeaderLayer<HeaderValue> {

@@ -17,12 +17,15 @@ use tower_sessions::{
     session_store::{Error, Result},
 };
 
+pub const COOKIE_NAME: &str = "cartwise";
+
 pub fn layer(desk: Desk) -> SessionManagerLayer<ShopSessions> {
+    let over_tls = desk.shop().settings.public_url.as_ref().is_some_and(|origin| origin.is_https());
     SessionManagerLayer::new(ShopSessions(desk))
-        .with_name("cartwise")
+        .with_name(COOKIE_NAME)
         // Strict would show a customer who follows a link from the shop's site an empty chat.
         .with_same_site(SameSite::Lax)
-        .with_secure(false)
+        .with_secure(over_tls)
         .with_expiry(Expiry::OnInactivity(Duration::days(30)))
 }
 
