@@ -63,6 +63,9 @@ test("an imported order is refunded from the widget, with third-party cookies bl
   for (const cell of ["1001", "2400", "issued"]) expect(row).toContain(cell);
   chat = await openWidget(page, site);
   await expect(chat.locator("article.refund")).toHaveAttribute("data-status", "issued");
+  await chat.getByRole("link", { name: "[1] Order #1001" }).last().click();
+  await expect(chat.getByText("Refund · #1001")).toBeVisible();
+  await chat.getByRole("link", { name: "Back to the chat" }).click();
 
   await chat.getByRole("button", { name: "Sign out" }).click();
   await expect(chat.getByRole("link", { name: "Sign in" })).toBeVisible();

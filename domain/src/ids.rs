@@ -58,3 +58,10 @@ id!(MessageId, "a message id");
 id!(OrderId, "an order number");
 id!(RefundId, "a refund id");
 id!(RunId, "a run id");
+
+impl OrderId {
+    /// `#1001`, also where the shop's own numbers begin with the sign.
+    pub fn numbered(&self) -> String {
+        format!("#{}", self.0.trim_start_matches('#'))
+    }
+}

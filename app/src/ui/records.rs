@@ -31,7 +31,7 @@ pub fn RefundProgress(
     view! {
         <article class="card refund" data-status=refund.status.as_str() aria-label=name>
             <div class="row spread">
-                <span class="eyebrow">{format!("{title} · #{}", refund.order)}</span>
+                <span class="eyebrow">{format!("{title} · {}", refund.order.numbered())}</span>
                 <StatusBadge status=refund.status label=refund.status_label />
             </div>
             <div>
@@ -50,7 +50,7 @@ pub fn RefundLines(refunds: Vec<RefundCard>) -> impl IntoView {
     let lines = refunds.into_iter().map(|refund| {
         view! {
             <li class="row spread">
-                <span>{format!("{} · #{}", refund.amount, refund.order)}</span>
+                <span>{format!("{} · {}", refund.amount, refund.order.numbered())}</span>
                 <StatusBadge status=refund.status label=refund.status_label />
             </li>
         }

@@ -41,7 +41,7 @@ fn row(decided: Decided) -> impl IntoView {
     let Decided { refund, customer, when, note, .. } = decided;
     view! {
         <tr>
-            <td><strong>{customer.name}</strong><span class="muted">{format!(" · #{}", refund.order)}</span></td>
+            <td><strong>{customer.name}</strong><span class="muted">{format!(" · {}", refund.order.numbered())}</span></td>
             <td class="number">{refund.amount}</td>
             <td>{verdict}{note.map(|note| view! { <p class="muted typed" dir="auto">{note}</p> })}</td>
             <td><StatusBadge status=refund.status label=refund.status_label /></td>

@@ -53,7 +53,7 @@ fn facts(PayoutEntry { order, customer, conversation, amount, when, how, problem
     view! {
         <div class="payout-head">
             <div>
-                <h3>{format!("{customer} · #{order}")}</h3>
+                <h3>{format!("{customer} · {}", order.numbered())}</h3>
                 <p class="muted small">
                     <Time moment=when />
                     {conversation.map(|id| view! { " · "<a href=paths::case(&id)>"Open the conversation"</a> })}
