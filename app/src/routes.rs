@@ -4,8 +4,8 @@ use crate::{
     console::{DashboardPage, EvalsPage, PoliciesPage, RunPage},
     sources::{OrderPage, PolicyPage},
     staff::{
-        ApprovalsPage, CasePage, HandOversPage, ImportPage, LinksPage, OrderRecordPage, OrdersPage, PayoutsPage, SignInPage,
-        StaffLayout,
+        ApprovalsPage, CasePage, HandOversPage, ImportPage, LinksPage, OrderRecordPage, OrdersPage, PayoutsPage,
+        SignInPage, StaffLayout,
     },
     ui::{NotFoundPage, provide_hydrated},
 };

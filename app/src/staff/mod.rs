@@ -5,8 +5,8 @@ mod case;
 mod hand_overs;
 mod inbox;
 mod layout;
-mod orders;
 mod links;
+mod orders;
 mod payouts;
 mod sign_in;
 
@@ -15,7 +15,7 @@ pub use case::CasePage;
 pub use hand_overs::HandOversPage;
 pub use inbox::{keep_fresh, use_inbox_counts};
 pub use layout::StaffLayout;
-pub use orders::{ImportPage, OrderRecordPage, OrdersPage};
 pub use links::LinksPage;
+pub use orders::{ImportPage, OrderRecordPage, OrdersPage};
 pub use payouts::PayoutsPage;
 pub use sign_in::{SignInPage, SignInProblem};

@@ -32,6 +32,11 @@ const PARTS: &[(&str, &str)] = &[
          WHERE conversation IN (SELECT id FROM conversations WHERE customer_id = $1) ORDER BY started_at",
     ),
     (
+        "corrections",
+        "SELECT run, corrections.intent, reason, order_id, amount_minor, staff, at FROM corrections JOIN runs ON id = run
+         WHERE conversation IN (SELECT id FROM conversations WHERE customer_id = $1) ORDER BY at",
+    ),
+    (
         "notices",
         "SELECT id, channel, created_at, tries, content, problem FROM outbox WHERE customer_id = $1 ORDER BY created_at",
     ),

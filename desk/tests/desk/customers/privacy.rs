@@ -8,8 +8,8 @@ use domain::{
 };
 use std::fs;
 
-const HER_DETAILS: [&str; 7] =
-    [PRIYA, "9800000001", "TRACK-ZEBRA", "priya@okbank", "zebra message", "zebra note", "zebra refusal"];
+const HER_DETAILS: [&str; 8] =
+    [PRIYA, "9800000001", "TRACK-ZEBRA", "priya@okbank", "zebra message", "zebra note", "zebra refusal", "zebra staff"];
 
 impl RealShop {
     async fn gather_details(&self) {
@@ -25,6 +25,11 @@ impl RealShop {
         // With no model the message is stored, traced and handed over, which is all that is needed here.
         self.shop.ollama.go_down();
         talk.say("zebra message").await;
+        self.sql(
+            "INSERT INTO corrections (run, intent, refund_under_way, learnt, staff, at, embedder, embedding)
+             SELECT id, 'human', 0, 1, 'zebra staff', 0, '', x'00' FROM runs WHERE customer = 'priya'",
+        )
+        .await;
         self.desk().make_link(Person::Known(PRIYA)).await.unwrap();
     }
 
@@ -64,7 +69,7 @@ async fn erasure_leaves_no_detail_in_the_files_and_every_amount_in_the_ledger() 
     it.shop.talk("arjun").await.request("5208", None).await.unwrap();
     it.gather_details().await;
     let (ledger, arjuns, hers) = (it.shop.ledger().await, it.events_of("arjun").await, it.events_of("priya").await);
-    assert_eq!(it.details_on_disk().len(), 9);
+    assert_eq!(it.details_on_disk().len(), 10);
 
     let erased = it.desk().erase_customers(&["priya".parse().unwrap()]).await.unwrap();
 
