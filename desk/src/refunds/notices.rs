@@ -7,7 +7,12 @@ use crate::{
     store::columns::Columns,
     voice::Speech,
 };
-use domain::{chat::Body, order::Order, refund::Refund, rules::Moved};
+use domain::{
+    chat::Body,
+    order::Order,
+    refund::{Refund, Review},
+    rules::Moved,
+};
 
 /// Shows the card, and keeps it up to date from now on.
 pub(crate) async fn show_card(
@@ -36,7 +41,8 @@ pub(crate) async fn update_cards(change: &mut Change<'_>, refund: &Refund, order
     Ok(())
 }
 
-/// One message, in the conversation where the customer said yes. While staff hold that, the card speaks alone.
+/// One message, in the conversation where the customer said yes. While staff hold that, the desk is silent, and only
+/// the supervisor's own note goes with the card.
 pub(super) async fn tell_decision(
     change: &mut Change<'_>,
     refund: &Refund,
@@ -46,6 +52,9 @@ pub(super) async fn tell_decision(
     let Some(id) = &refund.conversation else { return Ok(()) };
     let conversation = Conversation::load(change.db(), id).await?;
     if conversation.is_with_staff() {
+        if let Some(Review { by, note: Some(note), .. }) = refund.review.clone() {
+            change.emit(id, Body::Staff { name: by, text: note }).await?;
+        }
         return Ok(());
     }
     let (voice, mut speech) = (change.desk.voice(&conversation.language), Speech::default());

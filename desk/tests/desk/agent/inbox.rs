@@ -74,6 +74,19 @@ async fn a_message_sent_just_before_staff_close_the_case_is_answered_by_the_desk
 }
 
 #[tokio::test]
+async fn a_decline_note_reaches_a_customer_whose_conversation_staff_hold() {
+    let shop = TestShop::demo().await;
+    let (mut priya, staff) = (shop.talk("priya").await, shop.supervisor());
+    let offer = priya.request("4471", None).await.unwrap();
+    priya.accept_offers().await;
+    shop.desk.act(&staff, priya.0.conversation(), fresh_id(), CaseAction::Take).await.unwrap();
+    shop.desk.decide(&staff, &offer.id, Decision::Decline { note: "Seal broken.".parse().unwrap() }).await.unwrap();
+
+    let events = shop.desk.case(&staff, priya.0.conversation()).await.unwrap().events;
+    assert_eq!(events.last().unwrap().body, Body::Staff { name: "Supervisor".into(), text: "Seal broken.".into() });
+}
+
+#[tokio::test]
 async fn after_a_hand_over_is_closed_a_policy_question_gets_a_cited_answer_and_no_new_hand_over() {
     let shop = TestShop::demo().await;
     let (mut priya, staff) = (shop.talk("priya").await, shop.supervisor());
