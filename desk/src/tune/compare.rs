@@ -80,7 +80,7 @@ impl Desk {
             let pick = transcript.calls_in(&reply).and_then(|calls| Pick::of(&calls, self.rules().currency));
             right_tool += u32::from(pick.as_ref().is_ok_and(|pick| pick.tool == answer.tool));
             marks.push(
-                pick.and_then(|pick| if pick == *answer { Ok(()) } else { Err(format!("{pick}, not {answer}")) }),
+                pick.and_then(|pick| if pick == *answer { Ok(()) } else { Err(format!("{pick}; wanted {answer}")) }),
             );
             prompt_tokens += reply.tokens.prompt;
             completion_tokens += reply.tokens.completion;
