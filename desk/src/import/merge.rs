@@ -86,12 +86,14 @@ pub(super) fn merge(stored: &Order, draft: &Draft, refunds: &[Refund], catalogue
     (order, is_overruled)
 }
 
+type Likeness<'f> = &'f dyn Fn(&Item, &Item) -> bool;
+
 /// A refund's lines name items by position, so an item that was there before keeps its place.
 fn items(mut items: Vec<Item>, facts: &Facts, refunds: &[Refund]) -> Vec<Item> {
     let mut listed: Vec<Option<&Item>> = facts.items.iter().map(Some).collect();
     let mut matches: Vec<Option<&Item>> = vec![None; items.len()];
     let same_name = |old: &Item, new: &Item| old.name.eq_ignore_ascii_case(&new.name);
-    let tests: [&dyn Fn(&Item, &Item) -> bool; 4] = [
+    let tests: [Likeness; 4] = [
         &|old, new| same_name(old, new) && old.price == new.price,
         &|old, new| old.sku.is_some() && old.sku == new.sku,
         &same_name,

@@ -39,5 +39,5 @@ pub async fn run(shop: &Path, args: Args) -> Result<()> {
     };
     Shop::init(shop, &InitOptions { demo: args.demo, currency: args.currency, models }).await?;
     let folder = shop.display();
-    print(format!("Made a shop in {folder}. Next, with Ollama running: cartwise --shop {folder} models pull"))
+    print(format!("Made a shop in `{folder}`. Next, with Ollama running: cartwise --shop {folder} models pull"))
 }
