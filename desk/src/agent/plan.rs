@@ -1,7 +1,7 @@
 //! Decides what a turn does, and passes it to the part that does it.
 
 use super::{hearing::Heard, read::Reading, refunding::Wish, reply::Reply, router::Route, thread::Asked, turn::Turn};
-use crate::{DeskError, refunds::ledger};
+use crate::{DeskError, orders, refunds::ledger};
 use domain::{
     chat::Input,
     intent::{Courtesy, Intent},
@@ -12,6 +12,10 @@ use serde_json::json;
 
 /// A message this short is taken as the answer to the desk's question, whatever the router makes of it alone.
 const MAX_BARE_ANSWER_WORDS: usize = 5;
+/// Turning a real question away costs more than looking up one that is none.
+const MIN_QUESTION_CHANCE: f32 = 0.15;
+/// The shop's products are known from this many of its orders.
+const CATALOGUE_ORDERS: i64 = 200;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Plan {
@@ -22,6 +26,10 @@ pub(super) enum Plan {
     Human,
     Courtesy(Courtesy),
     OffTopic,
+}
+
+pub(super) fn may_be_question(route: &Route) -> bool {
+    route.ranked.iter().any(|&(intent, chance)| intent == Intent::Policy && chance >= MIN_QUESTION_CHANCE)
 }
 
 impl From<&Route> for Plan {
@@ -116,7 +124,9 @@ impl Turn {
                     return self.order_status(reading).await;
                 }
                 // Nothing is off topic while one of the shop's own paragraphs or products is close to it.
-                let on_topic = plan == Plan::Policy || self.orders.iter().any(|order| reading.names_items_of(order));
+                let on_topic = plan == Plan::Policy
+                    || heard.route.as_ref().is_some_and(may_be_question)
+                    || self.names_a_product(reading).await?;
                 let voice = self.voice();
                 Ok(match (hits.is_empty(), on_topic) {
                     (false, _) => Reply { facts: hits, ..Reply::new(Outcome::Answered) },
@@ -125,6 +135,11 @@ impl Turn {
                 })
             }
         }
+    }
+
+    async fn names_a_product(&self, reading: &Reading) -> Result<bool, DeskError> {
+        let sold = orders::sample(&mut *self.desk().read().await?, CATALOGUE_ORDERS).await?;
+        Ok(reading.names_a_product_of(&self.orders) || reading.names_a_product_of(&sold))
     }
 
     /// The message is kept, staff see it, and the customer is told, with what the ledger already holds on it.

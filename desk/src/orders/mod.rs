@@ -40,6 +40,12 @@ pub(crate) async fn require(db: &mut Connection, customer: &CustomerId, id: &Ord
     find(db, customer, id).await?.ok_or_else(|| DeskError::NotFound("That order is not on this account.".to_owned()))
 }
 
+/// Some of the whole shop's orders, to tell what it sells. Nothing of them may be shown to a customer.
+pub(crate) async fn sample(db: &mut Connection, count: i64) -> Result<Vec<Order>, DeskError> {
+    let query = sqlx::query("SELECT * FROM orders ORDER BY id DESC LIMIT $1");
+    query.bind(count).fetch_all(db).await?.iter().map(from_row).collect()
+}
+
 /// Newest first.
 pub(crate) async fn of_customer(db: &mut Connection, customer: &CustomerId) -> Result<Vec<Order>, DeskError> {
     let query = sqlx::query("SELECT * FROM orders WHERE customer_id = $1 ORDER BY id DESC");

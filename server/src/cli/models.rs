@@ -1,6 +1,7 @@
 use super::terminal::note;
 use anyhow::Result;
 use desk::{
+    agent::router::Router,
     models::{Hub, ModelError, Models, OllamaHost, Progress},
     shop::Shop,
 };
@@ -16,12 +17,16 @@ const MIN_MEASURED_BYTES: u64 = 10 << 20;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Get those of the shop's models that Ollama lacks
+    /// Get those of the shop's models that Ollama lacks, and train the router for them
     Pull,
 }
 
 pub async fn run(shop: &Path, Command::Pull: Command) -> Result<()> {
-    Ok(pull(&Models::new(OllamaHost::from_env()?, Shop::open(shop)?.settings.models)).await?)
+    let models = Models::new(OllamaHost::from_env()?, Shop::open(shop)?.settings.models);
+    pull(&models).await?;
+    note("Preparing the router. The first time, this takes a minute or more.");
+    Router::load(&models).await?;
+    Ok(())
 }
 
 pub async fn pull(models: &Models) -> Result<(), ModelError> {

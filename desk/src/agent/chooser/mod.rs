@@ -5,7 +5,7 @@ pub(crate) mod lean;
 pub(crate) mod transcript;
 
 use super::{
-    plan::Plan,
+    plan::{Plan, may_be_question},
     read::{Reading, Target, same_order},
     refunding::Wish,
     router::Route,
@@ -60,7 +60,7 @@ impl Turn {
         {
             // With one tool in question there is nothing to choose.
             self.decided_by = Source::Router;
-            return Ok(route.into());
+            return Ok(self.best_guess(route, reading));
         }
         let orders = self.orders.clone();
         let target = reading.target(&orders, &self.thread);
@@ -96,10 +96,16 @@ impl Turn {
             transcript.add_exchange(requests, results);
         }
         Ok(match route {
-            Some(route) if !wants_status || route.intent == Intent::RefundStatus => route.into(),
+            Some(route) if !wants_status || route.intent == Intent::RefundStatus => self.best_guess(route, reading),
             _ if wants_status => Plan::OrderStatus,
             _ => Plan::OffTopic,
         })
+    }
+
+    /// In doubt, a message that names no order is looked up in the policies: that changes nothing, and offers a person.
+    fn best_guess(&self, route: &Route, reading: &Reading) -> Plan {
+        let names_no_order = reading.pointed_at(&self.orders, &self.thread).is_none();
+        if names_no_order && may_be_question(route) { Plan::Policy } else { route.into() }
     }
 
     async fn ask_chooser(&self, transcript: &mut Transcript) -> Result<Vec<ToolCallFunction>, DeskError> {

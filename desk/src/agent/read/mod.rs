@@ -163,6 +163,10 @@ impl Reading {
         self.both().any(|tokens| items::selection(tokens, order).is_some())
     }
 
+    pub fn names_a_product_of(&self, orders: &[Order]) -> bool {
+        self.both().any(|tokens| !items::best_named(tokens, orders).is_empty())
+    }
+
     /// "All of it", in answer to "how much?".
     pub fn wants_all(&self) -> bool {
         Words::EVERYTHING.any_of(&self.tokens) || Words::FULL.any_of(&self.tokens)

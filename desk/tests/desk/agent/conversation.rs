@@ -188,6 +188,18 @@ async fn order_status_gives_dates_and_tracking_and_refund_status_comes_from_the_
 }
 
 #[tokio::test]
+async fn nothing_is_off_topic_that_names_a_product_of_the_shop() {
+    let shop = TestShop::demo().await;
+    for (text, outcome) in
+        [("tell me a joke about a llama", Outcome::OffTopic), ("tell me a joke about a mug", Outcome::Unanswered)]
+    {
+        let mut arjun = shop.talk("arjun").await;
+        arjun.say(text).await;
+        assert_eq!(arjun.last_run().outcome, outcome, "{text}");
+    }
+}
+
+#[tokio::test]
 async fn a_question_that_no_paragraph_answers_reaches_no_writer() {
     let shop = TestShop::demo().await;
     let mut priya = shop.talk("priya").await;
