@@ -53,6 +53,12 @@ impl Turn {
         Ok(())
     }
 
+    /// A question that speaks of neither a purchase nor money is no ground for an offer on the customer's only order.
+    fn only_asks_something(&self, reading: &Reading) -> bool {
+        let is_about_an_order = self.thread.order.is_some() || reading.pointed_at(&self.orders, &self.thread).is_some();
+        self.text.trim_end().ends_with('?') && !is_about_an_order && !reading.speaks_of_a_purchase()
+    }
+
     /// What the records add to the words. "Refund?" asks after one if there is one, and for one if there is none.
     fn likelihoods(&self, reading: &Reading) -> impl Fn(Intent) -> f32 + use<> {
         let named = match reading.pointed_at(&self.orders, &self.thread) {
@@ -99,7 +105,8 @@ impl Turn {
         reading.weigh_clauses(&self.text, &self.language, |clause| router.reason_in(clause));
         route.reason = route.reason.or(reading.reason());
         // With no reason the desk asks for one, so a doubtful request ends in a question and not in an offer.
-        if self.thread.asked.is_none() && route.intent == Intent::Refund && !router.asks_for_money(&route) {
+        let is_doubtful = !router.asks_for_money(&route) || self.only_asks_something(reading);
+        if self.thread.asked.is_none() && route.intent == Intent::Refund && is_doubtful {
             route.reason = None;
         }
         step.finish(json!(route));

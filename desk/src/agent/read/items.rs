@@ -164,7 +164,9 @@ pub(super) fn selection(tokens: &[String], order: &Order) -> Option<Selection> {
         let all_follows = Words::ALL_UNITS.any_of(trailing) && found.len() == 1;
         let units = count(leading, quantity).or(all_follows.then_some(quantity));
         // "I ordered 2 mugs and one broke" counts twice, so the desk asks.
-        let later = count(&tokens[mention.at + 1..], quantity).filter(|_| found.len() == 1);
+        let following = &tokens[mention.at + 1..];
+        let later = count(following.strip_suffix(&["do".to_owned()]).unwrap_or(following), quantity)
+            .filter(|_| found.len() == 1);
         Pick { item, units: units.filter(|&units| quantity > 1 && later.is_none_or(|later| later == units)) }
     };
     Some(Selection::Items(found.iter().map(pick).collect()))

@@ -163,6 +163,10 @@ impl Reading {
         self.both().any(|tokens| items::selection(tokens, order).is_some())
     }
 
+    pub fn speaks_of_a_purchase(&self) -> bool {
+        [Words::ASKING, Words::MY].iter().any(|list| list.any_of(&self.tokens))
+    }
+
     pub fn names_a_product_of(&self, orders: &[Order]) -> bool {
         self.both().any(|tokens| !items::best_named(tokens, orders).is_empty())
     }

@@ -127,7 +127,10 @@ impl Router {
 
     /// Whether the message so surely asks for money that an offer can follow without a question.
     pub fn asks_for_money(&self, route: &Route) -> bool {
-        route.sure && route.intent == Intent::Refund && route.confidence >= self.calibration.min_offer_confidence
+        // Whether they ask for it or after it, they want the money.
+        let for_money =
+            route.ranked.iter().filter(|(intent, _)| matches!(intent, Intent::Refund | Intent::RefundStatus));
+        for_money.map(|(_, chance)| chance).sum::<f32>() >= self.calibration.min_offer_confidence
     }
 
     fn stated_reason(&self, features: &Features) -> Option<Reason> {

@@ -188,6 +188,15 @@ async fn order_status_gives_dates_and_tracking_and_refund_status_comes_from_the_
 }
 
 #[tokio::test]
+async fn a_question_that_names_no_purchase_gets_no_offer_on_the_only_order() {
+    let shop = TestShop::demo().await;
+    for text in ["cracked or damaged?", "won't charge?"] {
+        shop.talk("arjun").await.say(text).await;
+    }
+    assert_eq!(shop.ledger().await, []);
+}
+
+#[tokio::test]
 async fn nothing_is_off_topic_that_names_a_product_of_the_shop() {
     let shop = TestShop::demo().await;
     for (text, outcome) in
