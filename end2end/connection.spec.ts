@@ -45,7 +45,10 @@ test("a message whose answer was lost is sent again and counts once", async ({ p
 });
 
 test("a message that was not sent outlives a reload, and can be taken back", async ({ page, shop }) => {
+  // With the stream up, its closing at the reload prompts a retry, and Playwright cannot block a page that is leaving.
+  await page.route("**/events/chat*", (route) => route.abort());
   await chatAs(page, "priya");
+  await expect(page.getByText("Reconnecting…")).toBeVisible();
   await page.route(SEND, (route) => route.abort());
   await write(page, "Where is order 4471?");
   await expect(page.getByText("Not sent.")).toBeVisible();
