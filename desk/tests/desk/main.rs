@@ -11,6 +11,7 @@ mod payouts;
 mod policies;
 mod router;
 mod shop;
-mod stand_in;
 mod tune;
 mod wire;
+
+use stand_ins::ollama as stand_in;

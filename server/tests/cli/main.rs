@@ -7,7 +7,7 @@ mod import;
 mod listings;
 mod servers;
 mod setup;
-#[path = "../../../desk/tests/desk/stand_in/mod.rs"]
-mod stand_in;
 mod tune;
 mod workplace;
+
+use stand_ins::ollama as stand_in;

@@ -4,8 +4,6 @@ mod endings;
 mod history;
 mod numbers;
 mod runs;
-#[path = "../../../examples/dashboard/synthetic.rs"]
-mod synthetic;
 
 use crate::shop::TestShop;
 use desk::{Desk, Staff, traces};

@@ -1,6 +1,6 @@
 //! The dashboard against a count of the export, made the slow and obvious way.
 
-use super::{Console, synthetic};
+use super::Console;
 use desk::traces::{self, Calls, Ending, Figures, MANY_STEPS, RunFilter, Slice, Timing, Tool, Work};
 use domain::time::UnixMs;
 use serde::de::DeserializeOwned;
@@ -11,8 +11,8 @@ const RUNS: usize = 600;
 
 async fn seeded() -> Console {
     let console = Console::open().await;
-    synthetic::fill(console.desk.store(), RUNS, 400, console.desk.clock().now(), 1).await.unwrap();
-    synthetic::fill(console.desk.store(), RUNS / 4, 1, console.desk.clock().now(), 2).await.unwrap();
+    stand_ins::history::fill(console.desk.store(), RUNS, 400, console.desk.clock().now(), 1).await.unwrap();
+    stand_ins::history::fill(console.desk.store(), RUNS / 4, 1, console.desk.clock().now(), 2).await.unwrap();
     console
 }
 

@@ -4,7 +4,6 @@ mod backups;
 mod by_hand;
 mod faults;
 mod last_look;
-mod provider;
 mod simulation;
 
 use crate::shop::{Talk, TestShop};
@@ -17,7 +16,7 @@ use domain::{
     refund::Status,
     time::HOUR_MS,
 };
-use provider::{PaymentStandIn, SECRET};
+use stand_ins::payments::{self as provider, PaymentStandIn, SECRET};
 use std::fs;
 
 const PROVIDERS: [Provider; 2] = [Provider::Stripe, Provider::Razorpay];

@@ -102,6 +102,10 @@ fn missing(state: &SharedState, body: &Value) -> Option<Script> {
 fn receive(state: &SharedState, endpoint: Endpoint, body: &Value) -> Option<Script> {
     let mut script = None;
     state.send_modify(|state| {
+        if let Some(improviser) = &mut state.improviser {
+            script = improviser(endpoint, body);
+            return;
+        }
         state.requests.entry(endpoint).or_default().push(body.clone());
         script = state.scripts.entry(endpoint).or_default().pop_front();
     });

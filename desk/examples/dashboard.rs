@@ -3,8 +3,6 @@
 //! `cargo run --release -p desk --example dashboard [-- RUNS [SHOP]]` adds RUNS made-up runs (100,000 unless told) to
 //! a temporary shop, or to the demo shop in the folder SHOP, which keeps them.
 
-mod synthetic;
-
 use desk::{
     Desk, DeskError,
     models::{ModelSet, OllamaHost},
@@ -50,7 +48,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
     let staff = desk.demo_supervisor().ok_or("made-up runs and refunds go into a demo shop only")?;
 
     let now = desk.clock().now();
-    synthetic::fill(desk.store(), runs, DAYS, now, now.0 as u64).await?;
+    stand_ins::history::fill(desk.store(), runs, DAYS, now, now.0 as u64).await?;
     println!("{} runs stored", desk.run_list(&staff, &"period=all".parse()?).await?.total);
     println!("{:>10} {:>10}", "median ms", "slowest");
     for period in PERIODS {

@@ -9,8 +9,6 @@
 //!
 //! With nothing scripted, the chooser and the writer answer with no text and no call, and the rest succeeds.
 
-#![allow(dead_code, unused_imports, reason = "two test crates share this module, and each uses a part of it")]
-
 mod embedding;
 mod routes;
 mod script;
@@ -45,12 +43,16 @@ pub enum Endpoint {
     Create,
 }
 
+/// Makes up the reply to a request, or leaves it to the default.
+type Improviser = Box<dyn FnMut(Endpoint, &Value) -> Option<Script> + Send + Sync>;
+
 #[derive(Default)]
 struct State {
     down: bool,
     models: BTreeSet<String>,
     holds_every_blob: bool,
     scripts: HashMap<Endpoint, VecDeque<Script>>,
+    improviser: Option<Improviser>,
     requests: HashMap<Endpoint, Vec<Value>>,
     open_replies: usize,
 }
@@ -116,6 +118,11 @@ impl StandIn {
         self.state.send_modify(|state| state.scripts.entry(endpoint).or_default().push_back(script));
     }
 
+    /// For a long run. It takes the place of the queued scripts, and requests are no longer kept.
+    pub fn improvise(&self, reply: impl FnMut(Endpoint, &Value) -> Option<Script> + Send + Sync + 'static) {
+        self.state.send_modify(|state| state.improviser = Some(Box::new(reply)));
+    }
+
     /// The bodies received so far, oldest first.
     pub fn requests(&self, endpoint: Endpoint) -> Vec<Value> {
         self.state.borrow().requests.get(&endpoint).cloned().unwrap_or_default()
@@ -162,6 +169,7 @@ async fn listen() -> TcpListener {
 async fn relay(front: TcpListener, back: SocketAddr, state: SharedState) {
     let mut connections = JoinSet::new();
     while let Ok((mut client, _)) = front.accept().await {
+        while connections.try_join_next().is_some() {}
         let mut state = state.subscribe();
         connections.spawn(async move {
             let mut server = TcpStream::connect(back).await?;
