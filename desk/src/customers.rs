@@ -1,6 +1,6 @@
 use crate::{
     Customer, Desk, DeskError,
-    store::{Connection, ROWS_PER_STATEMENT, columns::Columns},
+    store::{Connection, ROWS_PER_STATEMENT, built, columns::Columns},
     switches::{self, Switch},
 };
 use domain::{ids::CustomerId, inbox::CustomerName, rules::Holds};
@@ -95,7 +95,7 @@ pub(crate) async fn put_contacts(db: &mut Connection, all: &BTreeMap<CustomerId,
             " ON CONFLICT (id) DO UPDATE SET name = COALESCE(NULLIF(excluded.name, excluded.id), customers.name),
                 email = COALESCE(excluded.email, customers.email), phone = COALESCE(excluded.phone, customers.phone)",
         );
-        query.build().execute(&mut *db).await?;
+        built(query, db).execute(&mut *db).await?;
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ use crate::{
     outside::Outside,
     policies::{Policies, query_text},
     shop::Shop,
-    store::{Db, Durability, Store},
+    store::{Db, Store},
 };
 use domain::{rules::Rules, time::UnixMs};
 use sqlx::pool::PoolConnection;
@@ -57,12 +57,7 @@ pub struct Desk {
 impl Desk {
     /// Needs no Ollama.
     pub async fn open(shop: Shop, host: OllamaHost) -> Result<Self, DeskError> {
-        let path = shop.database_path();
-        if !path.exists() {
-            // An empty ledger in its place would let every order be refunded again.
-            return Err(DeskError::Setup(format!("{} is missing; restore it from a backup", path.display())));
-        }
-        let store = Store::open(&path, Durability::Full).await?;
+        let store = shop.store().await?;
         let models = Models::new(host, shop.settings.models.clone());
         let desk = Self::assemble(shop, store, models);
         if let Err(error) = desk.finish_imports().await {

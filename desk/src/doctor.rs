@@ -40,7 +40,7 @@ impl Verdict {
 
 /// Goes on past each fault as far as it can, so that one run shows them all.
 pub async fn examine(folder: &Path) -> Vec<Finding> {
-    let (shop, host) = match (Shop::open(folder), OllamaHost::from_env()) {
+    let (shop, host) = match (Shop::open(folder).and_then(Shop::with_database_from_env), OllamaHost::from_env()) {
         (Ok(shop), Ok(host)) => (shop, host),
         (shop, host) => {
             let shop = shop.err().map(|error| Verdict::Problem.on("settings", error));
@@ -51,7 +51,7 @@ pub async fn examine(folder: &Path) -> Vec<Finding> {
     let models = Models::new(host.clone(), shop.settings.models.clone());
     match Desk::open(shop, host).await {
         Ok(desk) => {
-            findings.push(Verdict::Ok.on("database", "it opens, and its tables are up to date"));
+            findings.extend(database(desk.shop()));
             findings.extend(policies(&desk).await.unwrap_or_else(|error| vec![Verdict::Problem.on("policies", error)]));
             findings.extend(notices(&desk).await.unwrap_or_else(|error| Some(Verdict::Problem.on("notices", error))));
             desk.stop().await;
@@ -60,6 +60,18 @@ pub async fn examine(folder: &Path) -> Vec<Finding> {
     }
     findings.extend(ollama(&models).await.unwrap_or_else(|error| vec![Verdict::Problem.on("ollama", error)]));
     findings
+}
+
+fn database(shop: &Shop) -> Vec<Finding> {
+    let Some(url) = &shop.database_url else {
+        return vec![Verdict::Ok.on("database", "it opens, and its tables are up to date")];
+    };
+    let leftovers = [shop.moved_path(), shop.database_path()].into_iter().filter(|path| path.exists()).map(|path| {
+        let advice = "is from before the move to Postgres. Erasing a customer does not reach it, so delete it.";
+        Verdict::Warning.on("database", format!("{} {advice}", path.display()))
+    });
+    let opens = Verdict::Ok.on("database", format!("{url} opens, and its tables are up to date"));
+    [opens].into_iter().chain(leftovers).collect()
 }
 
 async fn notices(desk: &Desk) -> Result<Option<Finding>, DeskError> {

@@ -23,7 +23,7 @@ impl Desk {
     pub async fn scratch(&self, scratch: Scratch) -> Result<Desk, DeskError> {
         let dir = tempfile::tempdir().map_err(DeskError::io(&std::env::temp_dir()))?;
         let settings = Settings { demo: true, payouts: Default::default(), ..self.shop.settings.clone() };
-        let shop = Shop { dir: dir.path().to_owned(), settings };
+        let shop = Shop { dir: dir.path().to_owned(), settings, database_url: None };
         let store = Store::open(&shop.database_path(), Durability::Scratch).await?;
         let mut desk = Desk::assemble(shop, store, self.models.clone());
         desk.router = self.router.clone();

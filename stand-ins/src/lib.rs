@@ -4,3 +4,4 @@ pub mod history;
 pub mod ollama;
 pub mod order_export;
 pub mod payments;
+pub mod postgres;

@@ -88,7 +88,7 @@ impl Desk {
         let mut change = self.change().await?;
         let conversation = Conversation::load_for(change.db(), Reader::Customer(customer), conversation).await?;
         if messages::is_known(change.db(), &conversation.id, &id).await? {
-            return Ok(None);
+            return change.commit().await.map(|()| None);
         }
         let text = match &input {
             Input::Text(_) if messages::unanswered(change.db(), &conversation.id).await?.len() >= MAX_WAITING => {

@@ -4,11 +4,16 @@ mod restore;
 
 pub use restore::{Existing, Restored, restore};
 
-use crate::{DeskError, clock::Clock, shop::Shop, store::Connection};
+use crate::{
+    DeskError,
+    clock::Clock,
+    shop::Shop,
+    store::{Durability, Place, Role, copy::copy_shop, schema},
+};
 use domain::time::UnixMs;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use sqlx::{ConnectOptions, Connection as _, sqlite::SqliteConnectOptions};
+use sqlx::Connection as _;
 use std::{
     collections::BTreeMap,
     fs::{self, File},
@@ -40,7 +45,7 @@ pub async fn back_up(shop: &Shop, to: &Path) -> Result<PathBuf, DeskError> {
     let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let staging = staging_in(folder)?;
     let copy = Shop { dir: staging.path().to_owned(), ..shop.clone() };
-    snapshot(&shop.database_path(), &copy.database_path()).await?;
+    snapshot(shop, &copy.database_path()).await?;
     let mut files = vec![copy.database_path()];
     let mut originals = vec![shop.settings_path()];
     for (original, duplicate) in folders(shop).iter().zip(folders(&copy)) {
@@ -63,18 +68,29 @@ fn folders(shop: &Shop) -> [PathBuf; 2] {
     [shop.policies_dir(), shop.dir.join("evals")]
 }
 
-/// The database as it stood at one commit. Writers are not held up.
-async fn snapshot(database: &Path, to: &Path) -> Result<(), DeskError> {
-    let failed = |cause: sqlx::Error| DeskError::Setup(format!("cannot copy {}: {cause}", database.display()));
+/// The database as it stood at one commit, always as a SQLite file. Writers are not held up.
+async fn snapshot(shop: &Shop, to: &Path) -> Result<(), DeskError> {
     let to = std::path::absolute(to).map_err(DeskError::io(to))?;
-    let mut db = connect(database).await.map_err(failed)?;
+    if shop.is_in_postgres() {
+        return snapshot_of_postgres(shop, to).await;
+    }
+    let place = shop.place().await?;
+    let failed = |cause: sqlx::Error| DeskError::Setup(format!("cannot copy {place}: {cause}"));
+    let mut db = place.connect(Role::Keeper).await.map_err(failed)?;
     sqlx::query("VACUUM INTO $1").bind(to.to_string_lossy().into_owned()).execute(&mut db).await.map_err(failed)?;
     db.close().await.map_err(failed)
 }
 
-/// Unlike a `Store`, this neither creates nor migrates.
-async fn connect(database: &Path) -> Result<Connection, sqlx::Error> {
-    SqliteConnectOptions::new().filename(database).connect().await
+async fn snapshot_of_postgres(shop: &Shop, to: PathBuf) -> Result<(), DeskError> {
+    File::create(&to).map_err(DeskError::io(&to))?;
+    let (store, place) = (shop.store().await?, Place::File(to, Durability::Full));
+    let mut file = place.connect(Role::Keeper).await?;
+    schema::migrate(&mut file).await.map_err(|cause| place.cannot_open(cause))?;
+    let mut tx = file.begin().await?;
+    copy_shop(&mut *store.reader().begin().await?, &mut tx).await?;
+    tx.commit().await?;
+    store.close().await;
+    Ok(file.close().await?)
 }
 
 fn pack(dir: &Path, manifest: &Manifest, to: &Path) -> io::Result<()> {

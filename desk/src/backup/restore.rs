@@ -1,12 +1,12 @@
 //! Unpacks and checks a backup on the side, and only then puts it in place.
 
-use super::{FORMAT, MANIFEST, Manifest, checksum, connect, folders, staging_in, stamp, within};
+use super::{FORMAT, MANIFEST, Manifest, checksum, folders, staging_in, stamp, within};
 use crate::{
     DeskError,
     clock::Clock,
     payouts::pause_for_restore,
-    shop::Shop,
-    store::{Durability, Store},
+    shop::{Shop, Vacancy},
+    store::{DatabaseUrl, Durability, Place, Role},
 };
 use domain::time::{Moment, UnixMs};
 use sqlx::Connection as _;
@@ -15,9 +15,8 @@ use std::{
     fs::{self, File},
     io::{self, BufReader},
     path::{Path, PathBuf},
+    time::Duration,
 };
-
-const SQLITE_BUSY: &str = "5";
 
 /// What to do with a shop that is already in the folder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,21 +32,34 @@ pub struct Restored {
     pub set_aside: Option<PathBuf>,
 }
 
-/// The restored shop pays nothing, and approves nothing by itself, until staff resume.
-pub async fn restore(backup: &Path, dir: &Path, existing: Existing) -> Result<Restored, DeskError> {
+/// The restored shop pays nothing, and approves nothing by itself, until staff resume. With a `url`, which names an
+/// empty database, it is kept in Postgres.
+pub async fn restore(
+    backup: &Path,
+    dir: &Path,
+    existing: Existing,
+    url: Option<&DatabaseUrl>,
+) -> Result<Restored, DeskError> {
     let file = File::open(backup).map_err(DeskError::io(backup))?;
     fs::create_dir_all(dir).map_err(DeskError::io(dir))?;
     let staging = staging_in(dir)?;
     let unusable = |cause: String| DeskError::Setup(format!("{} cannot be restored: {cause}", backup.display()));
-    let (staged, made_at) = unpack(file, staging.path()).map_err(unusable)?;
+    let (mut staged, made_at) = unpack(file, staging.path()).map_err(unusable)?;
     let clock = Clock::new(staged.settings.time_zone.clone());
     prepare(&staged, made_at, clock.now()).await.map_err(|cause| unusable(cause.to_string()))?;
 
     let shop = Shop { dir: dir.to_owned(), ..staged.clone() };
+    if shop.is_in_postgres() {
+        // Its nodes may be on other machines, where nothing here can tell whether they still pay from its ledger.
+        return Err(DeskError::Setup(format!(
+            "{} holds a shop that is kept in Postgres; stop its nodes, and restore into another folder",
+            dir.display()
+        )));
+    }
     let mut in_the_way = parts(&shop);
     in_the_way.retain(|part| part.symlink_metadata().is_ok());
     let set_aside = (!in_the_way.is_empty()).then(|| dir.join(format!("replaced-{}", stamp(clock.now()))));
-    if let Some(aside) = &set_aside {
+    if set_aside.is_some() {
         if existing == Existing::Refuse {
             return Err(DeskError::Setup(format!(
                 "{} is already there; restore into another folder, or add --replace to set the present shop aside",
@@ -55,6 +67,11 @@ pub async fn restore(backup: &Path, dir: &Path, existing: Existing) -> Result<Re
             )));
         }
         refuse_if_open(&shop.database_path()).await?;
+    }
+    if let Some(url) = url {
+        Vacancy::find(url).await?.take_new(&mut staged).await?;
+    }
+    if let Some(aside) = &set_aside {
         fs::create_dir(aside).map_err(DeskError::io(aside))?;
         move_all(in_the_way, dir, aside)?;
     }
@@ -66,7 +83,7 @@ pub async fn restore(backup: &Path, dir: &Path, existing: Existing) -> Result<Re
 fn parts(shop: &Shop) -> Vec<PathBuf> {
     let database = shop.database_path();
     let journals = ["db-wal", "db-shm"].map(|extension| database.with_extension(extension));
-    [shop.settings_path(), database].into_iter().chain(journals).chain(folders(shop)).collect()
+    [shop.settings_path(), shop.home_path(), database].into_iter().chain(journals).chain(folders(shop)).collect()
 }
 
 fn move_all(parts: impl IntoIterator<Item = PathBuf>, from: &Path, to: &Path) -> Result<(), DeskError> {
@@ -117,13 +134,13 @@ fn extract(file: File, into: &Path) -> io::Result<BTreeSet<PathBuf>> {
 
 /// Checks the database, brings it up to this version, and pauses it.
 async fn prepare(shop: &Shop, made_at: UnixMs, now: UnixMs) -> Result<(), DeskError> {
-    let mut db = connect(&shop.database_path()).await?;
+    let mut db = shop.file_place()?.connect(Role::Keeper).await?;
     let soundness: String = sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut db).await?;
     db.close().await?;
     if soundness != "ok" {
         return Err(DeskError::Setup(format!("its database is damaged: {soundness}")));
     }
-    let store = Store::open(&shop.database_path(), Durability::Full).await?;
+    let store = shop.store().await?;
     let mut tx = store.write().await?;
     pause_for_restore(&mut tx, made_at, now).await?;
     // Sessions that have ended since must not come back.
@@ -135,14 +152,9 @@ async fn prepare(shop: &Shop, made_at: UnixMs, now: UnixMs) -> Result<(), DeskEr
 
 /// A running server would go on paying from the file that was set aside. A database too damaged to open has none.
 async fn refuse_if_open(database: &Path) -> Result<(), DeskError> {
-    let Ok(mut db) = connect(database).await else { return Ok(()) };
-    let probe = "PRAGMA busy_timeout = 1000; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK";
-    let locked = sqlx::raw_sql(probe).execute(&mut db).await;
-    db.close().await?;
-    match locked {
-        Err(sqlx::Error::Database(error)) if error.code().as_deref() == Some(SQLITE_BUSY) => {
-            Err(DeskError::Setup(format!("{} is in use; stop `cartwise serve` first", database.display())))
-        }
-        _ => Ok(()),
+    match Place::File(database.to_owned(), Durability::Full).monopolise(Duration::from_secs(1)).await {
+        Ok(Some(db)) => Ok(db.close().await?),
+        Ok(None) => Err(DeskError::Setup(format!("{} is in use; stop `cartwise serve` first", database.display()))),
+        Err(_) => Ok(()),
     }
 }

@@ -8,14 +8,11 @@ use super::{
     draft::{self, Draft, Drafts},
     plan::Plan,
 };
-use crate::{Desk, DeskError, store::columns::new_id};
-use std::{
-    fs::{File, TryLockError},
-    time::Instant,
+use crate::{
+    Desk, DeskError,
+    store::{Job, columns::new_id},
 };
-
-/// Locked by the process that is importing. The system frees it however that process ends.
-const LOCK_FILE: &str = "import.lock";
+use std::time::Instant;
 
 impl Desk {
     pub(super) async fn rehearse(&self, drafts: &Drafts, categories: &Catalogue) -> Result<Tally, DeskError> {
@@ -29,8 +26,7 @@ impl Desk {
     }
 
     pub(super) async fn commit(&self, name: &str, drafts: Drafts, categories: &Catalogue) -> Result<Tally, DeskError> {
-        let (lock, path) = (self.import_lock()?, self.shop.dir.join(LOCK_FILE));
-        let _lock = super::blocking(move || lock.lock().map(|()| lock)).await.map_err(DeskError::io(&path))?;
+        let _lock = self.store.lock(Job::Import).await?;
         self.apply_accepted().await?;
 
         let id: String = new_id();
@@ -65,17 +61,8 @@ impl Desk {
         if waiting.await?.is_none() {
             return Ok(());
         }
-        let lock = self.import_lock()?;
-        match lock.try_lock() {
-            Ok(()) => self.apply_accepted().await.map(drop),
-            Err(TryLockError::WouldBlock) => Ok(()),
-            Err(TryLockError::Error(cause)) => Err(DeskError::io(&self.shop.dir.join(LOCK_FILE))(cause)),
-        }
-    }
-
-    fn import_lock(&self) -> Result<File, DeskError> {
-        let path = self.shop.dir.join(LOCK_FILE);
-        File::options().create(true).write(true).truncate(false).open(&path).map_err(DeskError::io(&path))
+        let Some(_lock) = self.store.try_lock(Job::Import).await? else { return Ok(()) };
+        self.apply_accepted().await.map(drop)
     }
 
     /// The caller holds the import lock.
@@ -96,7 +83,9 @@ impl Desk {
             let mut tx = self.store.write().await?;
             let locked_at = Instant::now();
             let claim = sqlx::query("DELETE FROM import_batches WHERE import_id = $1 AND position = $2");
-            claim.bind(import).bind(position).execute(&mut *tx).await?;
+            if claim.bind(import).bind(position).execute(&mut *tx).await?.rows_affected() == 0 {
+                continue;
+            }
             Plan::make(self, &mut tx, drafts, &catalogue, &mut tally).await?.write(&mut tx).await?;
             tx.commit().await?;
             give_way(locked_at).await;

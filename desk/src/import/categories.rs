@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     DeskError,
-    store::{Connection, ROWS_PER_STATEMENT, columns::Columns},
+    store::{Connection, ROWS_PER_STATEMENT, built, columns::Columns},
 };
 use domain::{order::Item, rules::Rules};
 use futures::TryStreamExt;
@@ -49,7 +49,7 @@ impl Catalogue {
             let mut query = QueryBuilder::new("INSERT INTO product_categories (product, category) ");
             query.push_values(chunk, |mut row, (product, category)| _ = row.push_bind(product).push_bind(category));
             query.push(" ON CONFLICT (product) DO UPDATE SET category = excluded.category");
-            query.build().execute(&mut *db).await?;
+            built(query, db).execute(&mut *db).await?;
         }
         Ok(())
     }

@@ -149,15 +149,15 @@ fn respelled(id: &OrderId) -> String {
 async fn load(db: &mut Connection, drafts: &[Draft]) -> Result<HashMap<String, Stored>, DeskError> {
     let ids: Vec<String> = drafts.iter().flat_map(|draft| [draft.id.to_string(), respelled(&draft.id)]).collect();
     let mut stored = HashMap::new();
-    for mut query in among("SELECT * FROM orders WHERE id", &ids) {
-        for row in query.build().fetch_all(&mut *db).await? {
+    for query in among("SELECT * FROM orders WHERE id", &ids, db) {
+        for row in query.fetch_all(&mut *db).await? {
             let order = orders::from_row(&row)?;
             stored.insert(order.id.to_string(), Stored { order, email: row.word("email")?, refunds: Vec::new() });
         }
     }
     let found: Vec<String> = stored.keys().cloned().collect();
-    for mut query in among("SELECT * FROM refunds WHERE order_id", &found) {
-        for refund in ledger::fetch(db, query.build()).await? {
+    for query in among("SELECT * FROM refunds WHERE order_id", &found, db) {
+        for refund in ledger::fetch(db, query).await? {
             if let Some(stored) = stored.get_mut(refund.order.as_str()) {
                 stored.refunds.push(refund);
             }

@@ -73,7 +73,7 @@ impl Desk {
         let mut change = self.change().await?;
         let mut conversation = Conversation::load(change.db(), id).await?;
         if !messages::claim(&mut change, id, &key).await? {
-            return Ok(());
+            return change.commit().await;
         }
         let ends_hand_over = conversation.is_with_staff() && matches!(action, CaseAction::HandBack | CaseAction::Close);
         if ends_hand_over {

@@ -9,7 +9,7 @@ pub(crate) use alerts::Alert;
 use crate::{
     Customer, Desk, DeskError, profile, refunds,
     store::{
-        Connection, ROWS_PER_STATEMENT, Row, among,
+        Connection, ROWS_PER_STATEMENT, Row, among, built,
         columns::{Columns, word},
     },
 };
@@ -84,7 +84,8 @@ pub(crate) async fn put_all(db: &mut Connection, orders: &[(Order, Option<String
                 .push_bind(order.imported_at.map(|at| at.0))
                 .push_bind(email);
         });
-        query.push(" ON CONFLICT (id) DO UPDATE SET ").push(replaced.join(", ")).build().execute(&mut *db).await?;
+        query.push(" ON CONFLICT (id) DO UPDATE SET ").push(replaced.join(", "));
+        built(query, db).execute(&mut *db).await?;
     }
     Ok(())
 }
@@ -92,8 +93,8 @@ pub(crate) async fn put_all(db: &mut Connection, orders: &[(Order, Option<String
 /// An import found these orders unchanged, so they are as fresh as it is.
 pub(crate) async fn confirm(db: &mut Connection, orders: &[OrderId], now: UnixMs) -> Result<(), DeskError> {
     let ids: Vec<String> = orders.iter().map(OrderId::to_string).collect();
-    for mut query in among(&format!("UPDATE orders SET imported_at = {} WHERE id", now.0), &ids) {
-        query.build().execute(&mut *db).await?;
+    for query in among(&format!("UPDATE orders SET imported_at = {} WHERE id", now.0), &ids, db) {
+        query.execute(&mut *db).await?;
     }
     Ok(())
 }

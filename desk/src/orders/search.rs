@@ -17,15 +17,15 @@ const MAX_SEARCH_CHARS: usize = 200;
 const MIN_PHONE_DIGITS: usize = 6;
 
 /// In a condition, `$1` is the search as typed, `$2` its digits if it looks like a phone number, `$3` the search as a
-/// pattern, and `$4` those digits as one.
+/// pattern in lower case, and `$4` those digits as one.
 const BY_INDEX: &str = "o.id IN ($1, '#' || $1, LTRIM($1, '#')) OR o.email = LOWER($1) OR o.customer_id IN
     (SELECT id FROM customers WHERE id = $1 OR email = LOWER($1) OR phone = $2 OR phone = '+' || $2)";
 const BY_SCAN: &str = r"o.id IN (
     SELECT id FROM orders
-    WHERE LOWER(id || ' ' || COALESCE(tracking, '') || ' ' || COALESCE(payment_id, '')) LIKE LOWER($3) ESCAPE '\'
+    WHERE LOWER(id || ' ' || COALESCE(tracking, '') || ' ' || COALESCE(payment_id, '')) LIKE $3 ESCAPE '\'
     UNION ALL
     SELECT id FROM orders WHERE customer_id IN (SELECT id FROM customers
-        WHERE LOWER(COALESCE(name, '') || ' ' || COALESCE(email, '')) LIKE LOWER($3) ESCAPE '\' OR phone LIKE $4))";
+        WHERE LOWER(COALESCE(name, '') || ' ' || COALESCE(email, '')) LIKE $3 ESCAPE '\' OR phone LIKE $4))";
 
 impl Desk {
     /// Newest first, from page 0. A whole order number, e-mail, phone or customer id is found by index. Only if there
@@ -97,7 +97,7 @@ async fn matching(
     let digits: String = search.chars().filter(char::is_ascii_digit).collect();
     let is_phone = digits.len() >= MIN_PHONE_DIGITS && !search.contains(char::is_alphabetic);
     let phone = is_phone.then_some(digits);
-    let literal = search.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");
+    let literal = search.to_ascii_lowercase().replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");
     let query = format!(
         "SELECT o.*, (SELECT name FROM customers WHERE id = o.customer_id) AS customer_name FROM orders o
          WHERE {condition} ORDER BY o.placed_on DESC NULLS LAST, o.id DESC LIMIT $5 OFFSET $6"

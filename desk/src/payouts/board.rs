@@ -8,7 +8,7 @@ use crate::{
     Desk, DeskError, Staff, customers, orders,
     refunds::{ledger, payment},
     store::{
-        Connection,
+        Connection, Query,
         columns::{Columns, word},
     },
     switches::{self, Switch},
@@ -66,7 +66,7 @@ impl Desk {
         word(&self.shop.settings.payouts.provider).unwrap_or_default()
     }
 
-    async fn entries(&self, db: &mut Connection, query: ledger::Query<'_>) -> Result<Vec<PayoutEntry>, DeskError> {
+    async fn entries(&self, db: &mut Connection, query: Query<'_>) -> Result<Vec<PayoutEntry>, DeskError> {
         let mut entries = Vec::new();
         for refund in ledger::fetch(db, query).await? {
             let order = orders::require(db, &refund.customer, &refund.order).await?;

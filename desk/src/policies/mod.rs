@@ -79,7 +79,8 @@ impl Policies {
 
     /// `based_on` is the Markdown that the editor started from, or `None` for a new file.
     pub async fn save(&self, stem: &str, markdown: &str, based_on: Option<&str>) -> Result<Document, DeskError> {
-        // Held throughout, so that of two edits of one text the second is refused.
+        // Held throughout, so that of two edits of one text the second is refused, on any node.
+        let _editing = self.vectors.store.lock(crate::store::Job::PolicyEdit).await?;
         let mut index = self.index.lock().await;
         self.follow(&mut index).await?;
         let (folder, index) = (self.folder.clone(), index.clone());

@@ -34,7 +34,7 @@ const YARDSTICK: [(&str, &str); 6] = [
 type Vector = Arc<[f32]>;
 
 pub(super) struct Vectors {
-    store: Store,
+    pub(super) store: Store,
     models: Models,
     /// By digest: the vectors of the files as they last read.
     latest: Mutex<HashMap<String, Vector>>,

@@ -3,7 +3,7 @@
 use crate::{
     DeskError,
     store::{
-        Connection, Db, Row,
+        Connection, Query, Row,
         columns::{Columns, word},
     },
 };
@@ -13,8 +13,6 @@ use domain::{
     refund::{Refund, Review},
     time::UnixMs,
 };
-
-pub(crate) type Query<'q> = sqlx::query::Query<'q, Db, <Db as sqlx::Database>::Arguments>;
 
 /// Runs a query for whole rows of the table.
 pub(crate) async fn fetch(db: &mut Connection, query: Query<'_>) -> Result<Vec<Refund>, DeskError> {

@@ -1,20 +1,23 @@
-//! A shop is a folder: `cartwise.toml`, `policies/` and `cartwise.db`.
+//! A shop is a folder: `cartwise.toml`, `policies/` and `cartwise.db`, or `postgres.id` in place of that.
 
 mod address;
+mod home;
+mod moving;
 mod sample;
 mod settings;
 
 pub use address::{Origin, is_loopback};
+pub use moving::Moved;
 pub use sample::{SampleItem, SampleOrder, demo_orders};
 pub use settings::Settings;
 
-pub(crate) use sample::add_sample_orders;
+pub(crate) use {moving::Vacancy, sample::add_sample_orders};
 
 use crate::{
     DeskError,
     clock::Clock,
     models::ModelSettings,
-    store::{Durability, Store},
+    store::{DatabaseUrl, Durability, Store},
 };
 use domain::money::Currency;
 use include_dir::{Dir, include_dir};
@@ -30,6 +33,8 @@ static DEMO_POLICIES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../policies");
 pub struct Shop {
     pub dir: PathBuf,
     pub settings: Settings,
+    /// Where a shop that is kept in Postgres is to be found.
+    pub database_url: Option<DatabaseUrl>,
 }
 
 #[derive(Debug, Clone)]
@@ -48,8 +53,9 @@ impl Shop {
     /// Makes the folder. It never overwrites a shop, or a policy file that is already there.
     pub async fn init(dir: &Path, options: &InitOptions) -> Result<Self, DeskError> {
         let text = settings::initial_text(options);
-        let shop = Self { dir: dir.to_owned(), settings: Settings::parse(&text).map_err(DeskError::Setup)? };
-        if Self::exists(dir) || shop.database_path().exists() {
+        let settings = Settings::parse(&text).map_err(DeskError::Setup)?;
+        let shop = Self { dir: dir.to_owned(), settings, database_url: None };
+        if Self::exists(dir) || shop.database_path().exists() || shop.is_in_postgres() {
             return Err(DeskError::Setup(format!("{} already holds a shop; choose another folder", dir.display())));
         }
         let policies = shop.policies_dir();
@@ -82,7 +88,7 @@ impl Shop {
         let bytes = fs::read(&path).map_err(DeskError::io(&path))?;
         let settings = Settings::parse(&encoding_rs::UTF_8.decode(&bytes).0)
             .map_err(|cause| DeskError::Setup(format!("{}: {cause}", path.display())))?;
-        Ok(Self { dir: dir.to_owned(), settings })
+        Ok(Self { dir: dir.to_owned(), settings, database_url: None })
     }
 
     pub fn settings_path(&self) -> PathBuf {

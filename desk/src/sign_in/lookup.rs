@@ -1,6 +1,9 @@
 //! Finds a person's customer records. One address can have several, such as an account and a guest checkout.
 
-use crate::{Desk, DeskError, store::columns::Columns};
+use crate::{
+    Desk, DeskError,
+    store::{Query, columns::Columns},
+};
 use domain::ids::CustomerId;
 
 /// How staff name somebody.
@@ -45,10 +48,7 @@ impl Desk {
         Ok(found)
     }
 
-    pub(super) async fn customer_ids(
-        &self,
-        query: crate::refunds::ledger::Query<'_>,
-    ) -> Result<Vec<CustomerId>, DeskError> {
+    pub(super) async fn customer_ids(&self, query: Query<'_>) -> Result<Vec<CustomerId>, DeskError> {
         query.fetch_all(self.store.reader()).await?.iter().map(|row| row.word("id")).collect()
     }
 }

@@ -41,6 +41,11 @@ pub fn word(value: &impl Serialize) -> Option<String> {
     }
 }
 
+/// Text from outside, without the one character that Postgres cannot hold.
+pub fn storable(text: &str) -> String {
+    text.replace('\0', "\u{fffd}")
+}
+
 /// A fresh id that sorts by time.
 pub fn new_id<T: std::str::FromStr<Err: std::fmt::Debug>>() -> T {
     uuid::Uuid::now_v7().to_string().parse().expect("a UUID is a valid id")

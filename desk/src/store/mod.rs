@@ -1,69 +1,84 @@
-//! The shop's database. Queries live with the things that they are about.
+//! The shop's database, in SQLite or Postgres. Queries live with the things that they are about, and run on both.
 
 pub mod columns;
+pub(crate) mod copy;
+mod locks;
+mod place;
+pub(crate) mod schema;
+mod statements;
+mod url;
+mod writer;
+
+pub(crate) use {
+    locks::Job,
+    place::{Place, Role},
+    statements::{ROWS_PER_STATEMENT, among, built},
+};
+pub use {
+    place::Durability,
+    url::{DATABASE_URL, DatabaseUrl},
+    writer::Tx,
+};
 
 use crate::DeskError;
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use std::{path::Path, time::Duration};
+use sqlx::{AssertSqlSafe, Connection as _, Executor as _};
+use std::{path::Path, sync::Arc};
+use writer::Writer;
 
-pub type Db = sqlx::Sqlite;
+pub type Db = sqlx::Any;
 pub type Pool = sqlx::Pool<Db>;
 pub type Connection = <Db as sqlx::Database>::Connection;
 pub type Row = <Db as sqlx::Database>::Row;
-pub type Tx = sqlx::Transaction<'static, Db>;
-
-/// Bulk work goes this many rows at a time, which keeps a statement under any limit on its parameters.
-pub(crate) const ROWS_PER_STATEMENT: usize = 250;
-const READERS: u32 = 4;
-const LOCK_WAIT: Duration = Duration::from_secs(30);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Durability {
-    /// A commit survives a power cut.
-    Full,
-    /// For a temporary shop, which nobody opens again.
-    Scratch,
-}
+pub type Query<'q> = sqlx::query::Query<'q, Db, <Db as sqlx::Database>::Arguments>;
 
 #[derive(Debug, Clone)]
 pub struct Store {
+    place: Arc<Place>,
     reader: Pool,
-    /// One connection, so that writers queue here and not in SQLite's sleep-and-retry loop.
-    writer: Pool,
+    writer: Writer,
 }
 
 impl Store {
-    /// Creates the database if it is missing, and migrates it.
+    /// Opens a SQLite file, which it creates if it is missing, and migrates it.
     pub async fn open(path: &Path, durability: Durability) -> Result<Self, DeskError> {
-        let options = SqliteConnectOptions::new().filename(path).busy_timeout(LOCK_WAIT).foreign_keys(true);
-        let write_options = options.clone().create_if_missing(true).journal_mode(SqliteJournalMode::Wal).synchronous(
-            match durability {
-                Durability::Full => SqliteSynchronous::Full,
-                Durability::Scratch => SqliteSynchronous::Off,
-            },
-        );
-        let cannot_open = |cause: String| DeskError::Setup(format!("cannot open {}: {cause}", path.display()));
-        let pool = |size| SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
-        let writer = pool(1).connect_with(write_options).await.map_err(|error| cannot_open(error.to_string()))?;
-        sqlx::migrate!().run(&writer).await.map_err(|error| cannot_open(error.to_string()))?;
-        Ok(Self { reader: pool(READERS).connect_lazy_with(options.pragma("query_only", "on")), writer })
+        Self::at(Place::File(path.to_owned(), durability)).await
     }
 
+    pub(crate) async fn at(place: Place) -> Result<Self, DeskError> {
+        let mut db = place.connect(Role::Writer).await.map_err(|cause| place.cannot_open(cause))?;
+        schema::migrate(&mut db).await.map_err(|cause| place.cannot_open(cause))?;
+        let place = Arc::new(place);
+        Ok(Self { reader: place.readers()?, writer: Writer::start(place.clone(), db), place })
+    }
+
+    /// A transaction on one of these sees a single moment of the shop.
     pub fn reader(&self) -> &Pool {
         &self.reader
     }
 
     /// Takes the shop-wide write lock, which other processes respect too: what is read inside stays true until commit.
+    ///
+    /// What is read inside may not be durable yet, so commit before telling a caller that something is stored.
     pub async fn write(&self) -> Result<Tx, DeskError> {
-        Ok(self.writer.begin_with("BEGIN IMMEDIATE").await?)
+        Ok(self.writer.begin().await?)
     }
 
-    /// Rewrites the file and empties its log, where deleted text would otherwise stay readable.
+    pub fn is_postgres(&self) -> bool {
+        matches!(*self.place, Place::Postgres(_))
+    }
+
+    /// Rewrites the tables, where deleted text would otherwise stay readable.
     pub async fn scrub(&self) -> Result<(), DeskError> {
-        for statement in ["VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"] {
-            sqlx::query(statement).execute(&self.writer).await?;
-        }
-        Ok(())
+        let mut db = self.place.connect(Role::Writer).await?;
+        let statements = match *self.place {
+            Place::File(..) => "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)".to_owned(),
+            // The planner's statistics hold samples of each column, so they are taken afresh.
+            Place::Postgres(_) => {
+                format!("VACUUM (FULL, ANALYZE) {}", schema::postgres_tables(&mut db).await?.join(", "))
+            }
+        };
+        db.execute(AssertSqlSafe(statements)).await?;
+        Ok(db.close().await?)
     }
 
     pub async fn close(&self) {
@@ -72,14 +87,6 @@ impl Store {
     }
 }
 
-/// The statements that put `IN (…)` after `start`, and cover all the keys between them.
-pub(crate) fn among(start: &str, keys: &[String]) -> Vec<sqlx::QueryBuilder<Db>> {
-    let statement = |keys: &[String]| {
-        let mut query = sqlx::QueryBuilder::new(format!("{start} IN ("));
-        let mut list = query.separated(", ");
-        keys.iter().for_each(|key| _ = list.push_bind(key));
-        list.push_unseparated(")");
-        query
-    };
-    keys.chunks(ROWS_PER_STATEMENT).map(statement).collect()
+fn is_postgres(db: &Connection) -> bool {
+    db.backend_name() == <sqlx::Postgres as sqlx::Database>::NAME
 }

@@ -8,7 +8,7 @@ use crate::{
     DeskError,
     clock::Clock,
     store::{
-        Connection, Db, Row, Store,
+        Connection, Query, Row, Store,
         columns::{Columns, word},
     },
 };
@@ -17,7 +17,7 @@ use domain::{
     time::UnixMs,
     trace::{Outcome, Source},
 };
-use sqlx::{Database, Row as _, query::Query};
+use sqlx::Row as _;
 use std::{
     collections::{BTreeMap, HashMap},
     ops::Range,
@@ -248,7 +248,7 @@ impl Ranking<'_> {
     }
 }
 
-fn within(during: &Range<UnixMs>, sql: impl sqlx::SqlSafeStr) -> Query<'static, Db, <Db as Database>::Arguments> {
+fn within(during: &Range<UnixMs>, sql: impl sqlx::SqlSafeStr) -> Query<'static> {
     sqlx::query(sql).bind(during.start.0).bind(during.end.0)
 }
 

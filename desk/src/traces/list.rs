@@ -5,7 +5,7 @@ use crate::{
     DeskError,
     clock::Clock,
     store::{
-        Db, Row, Store,
+        Db, Row, Store, built,
         columns::{Columns, word},
     },
 };
@@ -53,13 +53,14 @@ pub async fn list(store: &Store, clock: &Clock, filter: &RunFilter) -> Result<Pa
     let period = filter.days(store, clock).await?.instants(clock);
     let mut page = matching(LISTED, filter, &period, clock.now());
     page.push(" ORDER BY started_at DESC, id DESC LIMIT ").push(PAGE);
-    let runs = page.build().fetch_all(store.reader()).await?.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    let mut db = store.reader().acquire().await?;
+    let runs = built(page, &db).fetch_all(&mut *db).await?.iter().map(read).collect::<Result<Vec<_>, _>>()?;
 
     let mut total = runs.len() as u64;
     if let Some(last) = runs.get(PAGE - 1) {
         let older = RunFilter { before: Some(last.id.clone()), ..filter.clone() };
-        let mut count = matching("SELECT COUNT(*) FROM runs", &older, &period, clock.now());
-        total += count.build_query_scalar::<i64>().fetch_one(store.reader()).await? as u64;
+        let count = matching("SELECT COUNT(*) FROM runs", &older, &period, clock.now());
+        total += built(count, &db).fetch_one(&mut *db).await?.try_get::<i64, _>(0)? as u64;
     }
     Ok(Page { runs, total })
 }

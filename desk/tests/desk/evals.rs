@@ -5,7 +5,7 @@ use desk::{
     Desk, DeskError,
     dialogue::Routing,
     evals::{EvalOptions, Suite},
-    shop::{InitOptions, Shop},
+    shop::InitOptions,
     traces,
 };
 use domain::{
@@ -26,7 +26,7 @@ impl Bench {
     async fn start() -> Self {
         let (ollama, folder) = (StandIn::start().await, tempfile::tempdir().unwrap());
         let options = InitOptions { demo: true, currency: Currency::INR, models: StandIn::settings() };
-        let shop = Shop::init(&folder.path().join("shop"), &options).await.unwrap();
+        let shop = crate::shop::new_shop(&folder.path().join("shop"), &options).await;
         Self { desk: Desk::open(shop, ollama.host()).await.unwrap(), ollama, folder }
     }
 

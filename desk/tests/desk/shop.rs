@@ -8,6 +8,7 @@ use desk::{
     dialogue::{Consent, Dialogue, Report, Routing},
     models::ModelSettings,
     shop::{InitOptions, Shop},
+    store::DatabaseUrl,
 };
 use domain::{
     chat::{Body, Choice, Event, Input, RefundCard},
@@ -17,7 +18,7 @@ use domain::{
     trace::Run,
 };
 use futures::{StreamExt, stream::BoxStream};
-use std::{fs, time::Duration};
+use std::{fs, path::Path, time::Duration};
 use tempfile::TempDir;
 
 /// Only a test that has already failed waits this long.
@@ -37,6 +38,16 @@ pub fn fresh_id() -> MessageId {
     desk::store::columns::new_id()
 }
 
+/// `None` on SQLite.
+pub async fn new_database() -> Option<DatabaseUrl> {
+    stand_ins::postgres::new_database().await.map(|url| url.parse().unwrap())
+}
+
+/// In Postgres where the tests have a server, and else in SQLite.
+pub async fn new_shop(dir: &Path, options: &InitOptions) -> Shop {
+    Shop::init_at(dir, options, new_database().await.as_ref()).await.unwrap()
+}
+
 impl TestShop {
     pub async fn demo() -> Self {
         Self::with_models(StandIn::settings()).await
@@ -44,7 +55,7 @@ impl TestShop {
 
     pub async fn with_models(models: ModelSettings) -> Self {
         let (dir, ollama) = (tempfile::tempdir().unwrap(), StandIn::start().await);
-        let shop = Shop::init(dir.path(), &InitOptions { demo: true, currency: Currency::INR, models }).await.unwrap();
+        let shop = new_shop(dir.path(), &InitOptions { demo: true, currency: Currency::INR, models }).await;
         Self { desk: Desk::open(shop, ollama.host()).await.unwrap(), ollama, dir }
     }
 
@@ -55,7 +66,11 @@ impl TestShop {
     }
 
     pub async fn another_process(&self) -> Desk {
-        Desk::open(Shop::open(self.dir.path()).unwrap(), self.ollama.host()).await.unwrap()
+        self.open_at(self.desk.shop().database_url.clone()).await.unwrap()
+    }
+
+    pub async fn open_at(&self, database_url: Option<DatabaseUrl>) -> Result<Desk, desk::DeskError> {
+        Desk::open(Shop { database_url, ..Shop::open(self.dir.path())? }, self.ollama.host()).await
     }
 
     pub async fn change_setting(&mut self, from: &str, to: &str) {

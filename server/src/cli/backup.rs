@@ -3,6 +3,7 @@ use anyhow::Result;
 use desk::{
     backup::{self, Existing, Restored},
     shop::Shop,
+    store::DatabaseUrl,
 };
 use std::path::{Path, PathBuf};
 
@@ -23,12 +24,13 @@ pub struct RestoreArgs {
 }
 
 pub async fn back_up(shop: &Path, args: BackupArgs) -> Result<()> {
-    print(backup::back_up(&Shop::open(shop)?, &args.to).await?.display())
+    print(backup::back_up(&Shop::open(shop)?.with_database_from_env()?, &args.to).await?.display())
 }
 
 pub async fn restore(shop: &Path, args: RestoreArgs) -> Result<()> {
     let existing = if args.replace { Existing::SetAside } else { Existing::Refuse };
-    let Restored { backup_made, set_aside } = backup::restore(&args.file, shop, existing).await?;
+    let Restored { backup_made, set_aside } =
+        backup::restore(&args.file, shop, existing, DatabaseUrl::from_env()?.as_ref()).await?;
     print(format!(
         "Restored the shop in {} as it was on {} at {}.",
         shop.display(),

@@ -68,7 +68,7 @@ async fn prepare(folder: &Path, args: &Args, ollama: &mut OllamaProcess) -> Resu
     let shop = match existing {
         Some(mut shop) => {
             shop.settings.models = models;
-            shop
+            if shop.is_in_postgres() { shop.with_database_from_env()? } else { shop }
         }
         None => {
             note(format!("Making the demo shop in {}", folder.display()));

@@ -1,6 +1,6 @@
 use super::{
     terminal::{note, print, print_json, print_table},
-    with_desk,
+    with_trial_desk,
 };
 use anyhow::{Result, ensure};
 use desk::{
@@ -53,7 +53,7 @@ pub async fn run(shop: &Path, args: Args) -> Result<()> {
         let mark = if case.passed() { "ok  " } else { "FAIL" };
         note(format!("[{done}/{}] {mark} {}/{} {}", suite.case_count(), case.passes(), case.trials.len(), case.id));
     };
-    let run = with_desk(shop, async |desk| Ok(desk.eval(&suite, options, progress).await?)).await?;
+    let run = with_trial_desk(shop, async |desk| Ok(desk.eval(&suite, options, progress).await?)).await?;
     let printed = if args.json { print_json(&run) } else { print_report(&run) };
     // A reader that closes the pipe early must not turn a failed run into exit 0.
     verdict(&run.summary, args.threshold).and(printed)

@@ -3,6 +3,7 @@ use anyhow::Result;
 use desk::{
     models::{ModelSet, ModelSettings},
     shop::{InitOptions, Shop},
+    store::DatabaseUrl,
 };
 use domain::money::Currency;
 use std::path::Path;
@@ -37,7 +38,8 @@ pub async fn run(shop: &Path, args: Args) -> Result<()> {
         embedder: args.embedder.unwrap_or(set.embedder),
         ..set
     };
-    Shop::init(shop, &InitOptions { demo: args.demo, currency: args.currency, models }).await?;
+    let options = InitOptions { demo: args.demo, currency: args.currency, models };
+    Shop::init_at(shop, &options, DatabaseUrl::from_env()?.as_ref()).await?;
     let folder = shop.display();
     print(format!("Made a shop in `{folder}`. Next, with Ollama running: cartwise --shop {folder} models pull"))
 }

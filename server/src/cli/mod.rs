@@ -13,6 +13,7 @@ mod models;
 mod ollama_process;
 mod orders;
 mod policies;
+mod postgres;
 mod refunds;
 mod serve;
 mod staff;
@@ -76,6 +77,8 @@ enum Command {
     Backup(backup::BackupArgs),
     /// Bring a shop back from a backup, with payouts and automatic refunds paused
     Restore(backup::RestoreArgs),
+    /// Move the shop from its SQLite file to the empty Postgres database at CARTWISE_DATABASE_URL
+    MoveToPostgres(postgres::Args),
     /// Say what is wrong with the shop, Ollama or the models, and how to fix it
     Doctor(doctor::Args),
 }
@@ -100,6 +103,7 @@ impl Cli {
             Command::Staff(command) => staff::run(shop, command).await,
             Command::Backup(args) => backup::back_up(shop, args).await,
             Command::Restore(args) => backup::restore(shop, args).await,
+            Command::MoveToPostgres(args) => postgres::run(shop, args).await,
             Command::Doctor(args) => doctor::run(shop, args).await,
         }
     }
@@ -107,7 +111,17 @@ impl Cli {
 
 /// Runs `work` on the shop's desk, and stops the desk however that ends.
 async fn with_desk<T>(shop: &Path, work: impl AsyncFnOnce(&Desk) -> Result<T>) -> Result<T> {
-    let desk = Desk::open(Shop::open(shop)?, OllamaHost::from_env()?).await?;
+    with_desk_of(Shop::open(shop)?.with_database_from_env()?, work).await
+}
+
+/// For work in temporary shops. Only its results are stored, so a shop in SQLite takes no notice of a database's address.
+async fn with_trial_desk<T>(shop: &Path, work: impl AsyncFnOnce(&Desk) -> Result<T>) -> Result<T> {
+    let shop = Shop::open(shop)?;
+    with_desk_of(if shop.is_in_postgres() { shop.with_database_from_env()? } else { shop }, work).await
+}
+
+async fn with_desk_of<T>(shop: Shop, work: impl AsyncFnOnce(&Desk) -> Result<T>) -> Result<T> {
+    let desk = Desk::open(shop, OllamaHost::from_env()?).await?;
     let result = work(&desk).await;
     desk.stop().await;
     result

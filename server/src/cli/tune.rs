@@ -1,7 +1,7 @@
 use super::{
     models::meter,
     terminal::{note, print, print_json, print_table},
-    with_desk,
+    with_trial_desk,
 };
 use anyhow::Result;
 use desk::{
@@ -53,7 +53,7 @@ pub enum Command {
 }
 
 pub async fn run(shop: &Path, command: Command) -> Result<()> {
-    with_desk(shop, async |desk| match command {
+    with_trial_desk(shop, async |desk| match command {
         Command::Export { examples, held_out } => {
             export(desk, ExportOptions { training: examples.get(), held_out: held_out.get() }).await
         }

@@ -25,17 +25,25 @@ impl RealShop {
         // With no model the message is stored, traced and handed over, which is all that is needed here.
         self.shop.ollama.go_down();
         talk.say("zebra message").await;
-        self.sql(
+        let correct = sqlx::query(
             "INSERT INTO corrections (run, intent, refund_under_way, learnt, staff, at, embedder, embedding)
-             SELECT id, 'human', 0, 1, 'zebra staff', 0, '', x'00' FROM runs WHERE customer = 'priya'",
-        )
-        .await;
+             SELECT id, 'human', 0, 1, 'zebra staff', 0, '', $1 FROM runs WHERE customer = 'priya'",
+        );
+        let mut tx = self.desk().store().write().await.unwrap();
+        correct.bind(vec![0_u8]).execute(&mut *tx).await.unwrap();
+        tx.commit().await.unwrap();
         self.desk().make_link(Person::Known(PRIYA)).await.unwrap();
     }
 
-    /// Those of her details that can be read anywhere in the database's files.
-    fn details_on_disk(&self) -> Vec<&'static str> {
-        let files = ["cartwise.db", "cartwise.db-wal"].map(|name| fs::read(self.shop.dir.path().join(name)));
+    /// Those of her details that can be read anywhere in SQLite's files, or in a whole copy of Postgres's tables.
+    async fn details_on_disk(&self) -> Vec<&'static str> {
+        let backup = self.shop.dir.path().join("copy.tar");
+        if self.desk().store().is_postgres() {
+            _ = fs::remove_file(&backup);
+            desk::backup::back_up(self.desk().shop(), &backup).await.unwrap();
+        }
+        let files =
+            ["cartwise.db", "cartwise.db-wal", "copy.tar"].map(|name| fs::read(self.shop.dir.path().join(name)));
         let bytes = files.map(Result::unwrap_or_default).concat();
         let text = String::from_utf8_lossy(&bytes);
         HER_DETAILS.into_iter().chain(["priya", "Priya"]).filter(|detail| text.contains(detail)).collect()
@@ -69,12 +77,12 @@ async fn erasure_leaves_no_detail_in_the_files_and_every_amount_in_the_ledger() 
     it.shop.talk("arjun").await.request("5208", None).await.unwrap();
     it.gather_details().await;
     let (ledger, arjuns, hers) = (it.shop.ledger().await, it.events_of("arjun").await, it.events_of("priya").await);
-    assert_eq!(it.details_on_disk().len(), 10);
+    assert_eq!(it.details_on_disk().await.len(), 10);
 
     let erased = it.desk().erase_customers(&["priya".parse().unwrap()]).await.unwrap();
 
     assert_eq!((erased.conversations, erased.orders_kept, erased.refunds_kept), (2, 2, 1));
-    assert_eq!(it.details_on_disk(), [""; 0]);
+    assert_eq!(it.details_on_disk().await, [""; 0]);
     assert_eq!((it.shop.ledger().await, it.events_of("arjun").await), (ledger, arjuns));
     it.shop.talk("arjun").await.0.press(Choice::Person).await.unwrap();
     assert!(it.events_of("arjun").await.first() > hers.last(), "an event id was given twice");

@@ -17,7 +17,7 @@ use desk::{
     dialogue::Routing,
     import::{Options, Refusal, Summary},
     listings::OrderListing,
-    shop::{InitOptions, Shop},
+    shop::InitOptions,
 };
 use domain::{chat::RefundCard, money::Currency, order_pages::OrderRecord};
 use std::fs;
@@ -33,7 +33,7 @@ impl OwnShop {
     async fn new() -> Self {
         let (dir, ollama) = (tempfile::tempdir().unwrap(), StandIn::start().await);
         let options = InitOptions { demo: false, currency: Currency::INR, models: StandIn::settings() };
-        let desk = Desk::open(Shop::init(dir.path(), &options).await.unwrap(), ollama.host()).await.unwrap();
+        let desk = Desk::open(crate::shop::new_shop(dir.path(), &options).await, ollama.host()).await.unwrap();
         let password = "correct horse battery";
         desk.add_staff("owner", password).await.unwrap();
         let Admission::Granted(pass) = desk.sign_in("owner", password).await.unwrap() else { panic!("not admitted") };

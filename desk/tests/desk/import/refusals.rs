@@ -64,8 +64,8 @@ async fn a_demo_shop_takes_no_imports() {
     assert!(matches!(refused, Err(DeskError::Invalid(words)) if words.contains("demo shop")));
 }
 
-/// Imports two batches' worth of orders while a trigger fails the database, then takes the trigger away.
-async fn interrupted(trigger: &'static str) -> OwnShop {
+/// Imports two batches' worth of orders while an index fails the database, then takes the index away.
+async fn interrupted(index: &'static str) -> OwnShop {
     let shop = OwnShop::new().await;
     let run = async |statement: &'static str| {
         let mut tx = shop.desk.store().write().await.unwrap();
@@ -76,25 +76,23 @@ async fn interrupted(trigger: &'static str) -> OwnShop {
     (1_000..3_010).for_each(|number| writeln!(sheet, "{number},10").unwrap());
     let path = shop.shop.dir.path().join("orders.csv");
     std::fs::write(&path, sheet).unwrap();
-    run(trigger).await;
+    run(index).await;
     shop.desk.import_orders(&path, &Options::default()).await.unwrap_err();
-    run("DROP TRIGGER fault").await;
+    run("DROP INDEX fault").await;
     shop
 }
 
 #[tokio::test]
 async fn an_import_that_stops_before_it_is_accepted_leaves_nothing() {
-    let trigger = "CREATE TRIGGER fault BEFORE INSERT ON import_batches WHEN new.position = 1
-                   BEGIN SELECT RAISE(ABORT, 'disk full'); END";
-    let desk = interrupted(trigger).await;
+    let index = "CREATE UNIQUE INDEX fault ON import_batches (import_id)";
+    let desk = interrupted(index).await;
     assert_eq!(desk.shop.another_process().await.all_orders().await.unwrap(), []);
     assert_eq!(desk.import("Order,Total\n1,10").await.tally.added, 1);
 }
 
 #[tokio::test]
 async fn an_import_that_stops_after_it_is_accepted_is_finished_by_the_next_process() {
-    let trigger = "CREATE TRIGGER fault BEFORE INSERT ON orders WHEN new.id = '3009'
-                   BEGIN SELECT RAISE(ABORT, 'disk full'); END";
-    let shop = interrupted(trigger).await;
+    let index = "CREATE UNIQUE INDEX fault ON orders (currency) WHERE id IN ('1000', '3009')";
+    let shop = interrupted(index).await;
     assert_eq!(shop.shop.another_process().await.all_orders().await.unwrap().len(), 2_010);
 }

@@ -1,5 +1,5 @@
 use super::{PROVIDERS, PayingShop};
-use crate::shop::rupees;
+use crate::shop::{new_database, rupees};
 use desk::{
     backup::{Existing, back_up, restore},
     shop::Shop,
@@ -19,7 +19,9 @@ impl PayingShop {
     /// The disk is lost, and the shop comes back on a new one.
     async fn restore(&mut self, file: &std::path::Path) {
         self.shop.dir = tempfile::tempdir().unwrap();
-        restore(file, self.shop.dir.path(), Existing::Refuse).await.unwrap();
+        let url = new_database().await;
+        restore(file, self.shop.dir.path(), Existing::Refuse, url.as_ref()).await.unwrap();
+        self.shop.desk = self.shop.open_at(url).await.unwrap();
         self.restart().await;
     }
 }
@@ -101,16 +103,16 @@ async fn a_shop_is_replaced_only_when_asked_and_stopped_and_even_then_is_kept() 
     let (_folder, file) = shop.back_up().await;
     let dir = tempfile::tempdir().unwrap();
     let dir = dir.path();
-    restore(&file, dir, Existing::Refuse).await.unwrap();
+    restore(&file, dir, Existing::Refuse, None).await.unwrap();
     fs::write(dir.join("policies/newer.md"), "Written after the backup.").unwrap();
-    assert!(restore(&file, dir, Existing::Refuse).await.unwrap_err().to_string().contains("--replace"));
+    assert!(restore(&file, dir, Existing::Refuse, None).await.unwrap_err().to_string().contains("--replace"));
 
     let serving = desk::Desk::open(Shop::open(dir).unwrap(), shop.shop.ollama.host()).await.unwrap();
-    assert!(restore(&file, dir, Existing::SetAside).await.unwrap_err().to_string().contains("in use"));
+    assert!(restore(&file, dir, Existing::SetAside, None).await.unwrap_err().to_string().contains("in use"));
     serving.stop().await;
 
     fs::write(dir.join("cartwise.db"), "what a bad disk left of it").unwrap();
-    let aside = restore(&file, dir, Existing::SetAside).await.unwrap().set_aside.unwrap();
+    let aside = restore(&file, dir, Existing::SetAside, None).await.unwrap().set_aside.unwrap();
     assert!(Shop::open(&aside).unwrap().policies_dir().join("newer.md").exists());
     assert!(Shop::exists(dir) && !dir.join("policies/newer.md").exists());
 }
@@ -130,7 +132,7 @@ async fn a_damaged_backup_is_refused_and_leaves_nothing() {
     for (bytes, cause) in cases {
         fs::write(&file, bytes).unwrap();
         let dir = tempfile::tempdir().unwrap();
-        let error = restore(&file, dir.path(), Existing::SetAside).await.unwrap_err().to_string();
+        let error = restore(&file, dir.path(), Existing::SetAside, None).await.unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
         assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 0);
     }
