@@ -16,11 +16,10 @@ impl Desk {
 
     /// A visitor who has not signed in. They have no orders, and can ask about policies or for a person.
     pub async fn new_guest(&self) -> Result<Customer, DeskError> {
-        let id = format!("{GUEST_PREFIX}{}", uuid::Uuid::new_v4()).parse().expect("a UUID is a valid id");
         let mut tx = self.store.write().await?;
-        add(&mut tx, &id, None).await?;
+        let guest = add_guest(&mut tx).await?;
         tx.commit().await?;
-        Ok(Customer { id, name: None })
+        Ok(guest)
     }
 
     /// The customers that a demo's visitor can pick, in the order of their order numbers. A real shop has none.
@@ -65,6 +64,11 @@ pub(crate) async fn add(db: &mut Connection, id: &CustomerId, name: Option<&str>
     let query = "INSERT INTO customers (id, name) VALUES ($1, $2) ON CONFLICT (id) DO NOTHING";
     sqlx::query(query).bind(id.as_str()).bind(name).execute(db).await?;
     Ok(())
+}
+
+pub(crate) async fn add_guest(db: &mut Connection) -> Result<Customer, DeskError> {
+    let id = format!("{GUEST_PREFIX}{}", uuid::Uuid::new_v4()).parse().expect("a UUID is a valid id");
+    add(db, &id, None).await.map(|()| Customer { id, name: None })
 }
 
 /// What an import knows of a customer.

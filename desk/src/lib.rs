@@ -3,6 +3,7 @@
 pub mod access;
 pub mod agent;
 pub mod answer;
+pub mod api;
 pub mod backup;
 pub mod clock;
 mod console;

@@ -12,6 +12,7 @@ pub struct InvalidId(&'static str);
 macro_rules! id {
     ($name:ident, $what:literal) => {
         #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[cfg_attr(feature = "schemas", derive(schemars::JsonSchema, utoipa::ToSchema))]
         #[serde(try_from = "String")]
         pub struct $name(String);
 

@@ -6,6 +6,7 @@ use std::{fmt, iter::Sum, ops::Add, str::FromStr};
 
 /// A sum in minor units (paise, cents). Never negative.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema, utoipa::ToSchema))]
 #[serde(try_from = "i64")]
 pub struct Money(i64);
 

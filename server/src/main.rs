@@ -1,5 +1,6 @@
 //! `cartwise`: the command line, and the web server that two of its commands start.
 
+mod api;
 mod cli;
 mod web;
 

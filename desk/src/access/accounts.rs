@@ -25,15 +25,18 @@ pub enum Admission {
     TooManyTries,
 }
 
+pub(crate) fn checked_name(typed: &str) -> Result<&str, DeskError> {
+    let name = typed.trim();
+    if !NAME_CHARS.contains(&name.chars().count()) || name.contains(char::is_control) {
+        let most = NAME_CHARS.end();
+        return Err(DeskError::Invalid(format!("a name must have 1 to {most} characters, and no control characters")));
+    }
+    Ok(name)
+}
+
 impl Desk {
     pub async fn add_staff(&self, name: &str, password: &str) -> Result<(), DeskError> {
-        let name = name.trim();
-        if !NAME_CHARS.contains(&name.chars().count()) || name.contains(char::is_control) {
-            let most = NAME_CHARS.end();
-            return Err(DeskError::Invalid(format!(
-                "a name must have 1 to {most} characters, and no control characters"
-            )));
-        }
+        let name = checked_name(name)?;
         if !PASSWORD_CHARS.contains(&password.chars().count()) {
             let (least, most) = PASSWORD_CHARS.into_inner();
             return Err(DeskError::Invalid(format!("a password must have {least} to {most} characters")));

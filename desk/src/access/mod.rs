@@ -8,6 +8,8 @@ mod tries;
 
 pub use accounts::{Admission, StaffPass};
 
+pub(crate) use accounts::checked_name;
+
 use sha2::{Digest, Sha256};
 
 pub(crate) fn fingerprint(text: &str) -> String {

@@ -107,7 +107,7 @@ impl Turn {
         if conversation.is_with_staff() && matches!(messages[0].input, Input::Text(_)) {
             drop(db);
             let mut change = desk.change().await?;
-            messages::mark_answered(change.db(), &conversation.id, &messages).await?;
+            messages::mark_answered(change.db(), &conversation.id, &messages, None).await?;
             return change.commit().await.map(|()| None);
         }
         let refunds = ledger::of_customer(&mut db, customer).await?;
@@ -212,7 +212,7 @@ impl Turn {
         }
         conversation.thread = Thread { yes: reply.yes, ..self.thread.clone() };
         conversation.save(change.db()).await?;
-        messages::mark_answered(change.db(), &conversation.id, &self.messages).await?;
+        messages::mark_answered(change.db(), &conversation.id, &self.messages, Some(&self.run)).await?;
         change.emit(&conversation.id, Body::Done { run: self.run.clone() }).await?;
         traces::save(change.db(), &self.into_run(reply.outcome)).await?;
         change.commit().await?;

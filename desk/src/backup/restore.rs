@@ -145,6 +145,8 @@ async fn prepare(shop: &Shop, made_at: UnixMs, now: UnixMs) -> Result<(), DeskEr
     pause_for_restore(&mut tx, made_at, now).await?;
     // Sessions that have ended since must not come back.
     sqlx::query("DELETE FROM sessions").execute(&mut *tx).await?;
+    // Nor may keys that have been revoked since.
+    sqlx::query("UPDATE api_keys SET revoked_at = COALESCE(revoked_at, $1)").bind(now.0).execute(&mut *tx).await?;
     tx.commit().await?;
     store.close().await;
     Ok(())

@@ -1,6 +1,6 @@
 //! What the chat page asks of the desk, apart from sending.
 
-use super::Conversation;
+use super::{Change, Conversation};
 use crate::{
     Customer, Desk, DeskError, Reader, orders, profile,
     refunds::ledger,
@@ -66,20 +66,9 @@ impl Desk {
     }
 
     pub(crate) async fn start_conversation(&self, customer: &Customer) -> Result<ConversationId, DeskError> {
-        let id: ConversationId = new_id();
-        let mut tx = self.store.write().await?;
-        let language = profile::language(&mut tx, &customer.id).await?;
-        sqlx::query(
-            "INSERT INTO conversations (id, customer_id, language, thread, updated_at) VALUES ($1, $2, $3, '{}', $4)",
-        )
-        .bind(id.as_str())
-        .bind(customer.id.as_str())
-        .bind(language.tag())
-        .bind(self.clock.now().0)
-        .execute(&mut *tx)
-        .await?;
-        tx.commit().await?;
-        Ok(id)
+        let mut change = self.change().await?;
+        let id = Conversation::start(&mut change, customer).await?;
+        change.commit().await.map(|()| id)
     }
 
     pub async fn rate(
@@ -123,5 +112,22 @@ impl Desk {
             Ok(ConversationSummary { id: row.word("id")?, title: row.word("title")?, updated })
         };
         query.fetch_all(self.store.reader()).await?.iter().map(summary).collect()
+    }
+}
+
+impl Conversation {
+    pub async fn start(change: &mut Change<'_>, customer: &Customer) -> Result<ConversationId, DeskError> {
+        let id: ConversationId = new_id();
+        let language = profile::language(change.db(), &customer.id).await?;
+        sqlx::query(
+            "INSERT INTO conversations (id, customer_id, language, thread, updated_at) VALUES ($1, $2, $3, '{}', $4)",
+        )
+        .bind(id.as_str())
+        .bind(customer.id.as_str())
+        .bind(language.tag())
+        .bind(change.now.0)
+        .execute(change.db())
+        .await?;
+        Ok(id)
     }
 }

@@ -7,7 +7,7 @@ use crate::{
 };
 use domain::{
     chat::{Body, Choice, Input},
-    ids::{ConversationId, MessageId},
+    ids::{ConversationId, MessageId, RunId},
     time::UnixMs,
 };
 
@@ -104,10 +104,16 @@ pub(crate) async fn mark_answered(
     db: &mut Connection,
     conversation: &ConversationId,
     messages: &[Message],
+    run: Option<&RunId>,
 ) -> Result<(), DeskError> {
     for message in messages {
-        let query = sqlx::query("UPDATE messages SET answered = 1 WHERE conversation_id = $1 AND id = $2");
-        query.bind(conversation.as_str()).bind(message.id.as_str()).execute(&mut *db).await?;
+        let query = sqlx::query("UPDATE messages SET answered = 1, run_id = $3 WHERE conversation_id = $1 AND id = $2");
+        query
+            .bind(conversation.as_str())
+            .bind(message.id.as_str())
+            .bind(run.map(RunId::as_str))
+            .execute(&mut *db)
+            .await?;
     }
     Ok(())
 }

@@ -72,6 +72,6 @@ impl Conversation {
     }
 }
 
-fn not_found() -> DeskError {
+pub(crate) fn not_found() -> DeskError {
     DeskError::NotFound("There is no such conversation.".to_owned())
 }

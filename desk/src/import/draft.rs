@@ -1,7 +1,7 @@
 //! What a file says about one order. `None` is silence, which leaves what the desk already knows.
 
 use domain::{
-    ids::{CustomerId, OrderId},
+    ids::{CustomerId, MAX_ID_CHARS, OrderId},
     money::{Currency, Money},
     order::{Item, OrderState, Payment},
     time::Date,
@@ -42,6 +42,14 @@ pub(super) struct Buyer {
     pub name: Option<String>,
     pub email: Option<String>,
     pub phone: Option<String>,
+}
+
+impl Buyer {
+    pub fn new(own_id: Option<CustomerId>, name: &str, email: Option<String>, phone: Option<String>) -> Self {
+        let name: String = name.trim_end_matches([' ', '-']).chars().take(MAX_ID_CHARS).collect();
+        let id = own_id.or_else(|| email.as_ref().or(phone.as_ref())?.parse().ok());
+        Self { id, name: Some(name).filter(|name| !name.is_empty()), email, phone }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]

@@ -12,6 +12,7 @@ mod draft;
 mod merge;
 mod plan;
 mod reading;
+mod records;
 mod refusal;
 mod source;
 mod summary;
@@ -20,9 +21,12 @@ mod upload;
 
 pub use cells::{amounts::DecimalMark, dates::DateOrder};
 pub use columns::{Field, Mapping, SheetKind};
+pub use records::OrderRecord;
 pub use refusal::{Question, Refusal};
 pub use summary::{Missing, Named, Summary, Tally};
 pub use upload::Answers;
+
+pub(crate) use records::Records;
 
 use crate::{Desk, DeskError};
 use categories::Catalogue;

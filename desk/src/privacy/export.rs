@@ -36,12 +36,13 @@ const PARTS: &[(&str, &str)] = &[
         "SELECT run, corrections.intent, reason, order_id, amount_minor, staff, at FROM corrections JOIN runs ON id = run
          WHERE conversation IN (SELECT id FROM conversations WHERE customer_id = $1) ORDER BY at",
     ),
+    ("keys", "SELECT id, name, scopes, created_at, revoked_at FROM api_keys WHERE customer_id = $1 ORDER BY created_at"),
     (
         "notices",
         "SELECT id, channel, created_at, tries, content, problem FROM outbox WHERE customer_id = $1 ORDER BY created_at",
     ),
 ];
-const JSON_COLUMNS: [&str; 6] = ["body", "content", "doubts", "items", "lines", "steps"];
+const JSON_COLUMNS: [&str; 7] = ["body", "content", "doubts", "items", "lines", "scopes", "steps"];
 
 impl Desk {
     pub async fn export_customer(&self, id: &CustomerId) -> Result<Value, DeskError> {

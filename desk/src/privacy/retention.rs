@@ -1,7 +1,7 @@
 //! Deletes what has been kept long enough.
 
 use super::delete_conversation;
-use crate::{Desk, DeskError, customers::GUEST_PREFIX};
+use crate::{Desk, DeskError, api::ATTEMPTS_KEPT_MS, customers::GUEST_PREFIX};
 use domain::time::DAY_MS;
 use serde::Deserialize;
 
@@ -44,6 +44,8 @@ impl Desk {
             ("DELETE FROM sign_in_codes WHERE asked_at <= $1", now - DAY_MS),
             ("DELETE FROM sign_in_links WHERE expires_at <= $1", now),
             ("DELETE FROM customer_passes WHERE expires_at <= $1", now),
+            ("DELETE FROM offer_links WHERE expires_at <= $1", now),
+            ("DELETE FROM api_attempts WHERE created_at <= $1", now - ATTEMPTS_KEPT_MS),
             ("DELETE FROM outbox WHERE next_try_at IS NULL AND created_at <= $1", now - NOTICE_DAYS * DAY_MS),
         ] {
             sqlx::query(statement).bind(before).execute(&mut *tx).await?;

@@ -11,4 +11,4 @@ mod staff;
 
 pub(crate) use notices::{show_card, update_cards};
 pub(crate) use offers::{Answered, Proposal};
-pub(crate) use staff::refund_by_staff;
+pub(crate) use staff::{decide, refund_by_staff};

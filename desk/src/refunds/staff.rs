@@ -17,24 +17,33 @@ impl Desk {
     /// Gives the decision that stands, which is someone else's when this one comes too late.
     pub async fn decide(&self, staff: &Staff, id: &RefundId, decision: Decision) -> Result<Decided, DeskError> {
         let mut change = self.change().await?;
-        let mut refund = ledger::find(change.db(), id).await?;
-        if refund.status == Status::Offered {
-            return Err(DeskError::Invalid("The customer has not accepted this offer.".to_owned()));
-        }
-        let account = Account::load(&mut change, &refund.customer, &refund.order).await?;
-        let review = Review { by: staff.name().to_owned(), at: change.now, note: None };
-        let moved = match decision {
-            Decision::Approve => refund.approve(review, &account.records(), self.rules()),
-            Decision::Decline { note } => refund.decline(Review { note: Some(note.as_str().to_owned()), ..review }),
-        };
-        if moved != Moved::No {
-            account.record(&mut change, &mut refund).await?;
-            notices::tell_decision(&mut change, &refund, &account.order, &moved).await?;
-        }
-        let decided = self.decided(change.db(), &refund).await?;
+        let decided = decide(&mut change, staff, id, decision).await?;
         change.commit().await?;
         Ok(decided)
     }
+}
+
+pub(crate) async fn decide(
+    change: &mut Change<'_>,
+    staff: &Staff,
+    id: &RefundId,
+    decision: Decision,
+) -> Result<Decided, DeskError> {
+    let mut refund = ledger::find(change.db(), id).await?;
+    if refund.status == Status::Offered {
+        return Err(DeskError::Invalid("The customer has not accepted this offer.".to_owned()));
+    }
+    let account = Account::load(change, &refund.customer, &refund.order).await?;
+    let review = Review { by: staff.name().to_owned(), at: change.now, note: None };
+    let moved = match decision {
+        Decision::Approve => refund.approve(review, &account.records(), change.desk.rules()),
+        Decision::Decline { note } => refund.decline(Review { note: Some(note.as_str().to_owned()), ..review }),
+    };
+    if moved != Moved::No {
+        account.record(change, &mut refund).await?;
+        notices::tell_decision(change, &refund, &account.order, &moved).await?;
+    }
+    change.desk.decided(change.db(), &refund).await
 }
 
 /// For any reason and outside the window, but never for more than is left.

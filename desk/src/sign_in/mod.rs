@@ -16,6 +16,6 @@ pub use widget::WidgetSettings;
 pub(crate) use site_tokens::SiteKey;
 
 /// 122 random bits from the operating system.
-fn new_secret() -> String {
+pub(crate) fn new_secret() -> String {
     uuid::Uuid::new_v4().simple().to_string()
 }

@@ -40,5 +40,6 @@ pub async fn restore(shop: &Path, args: RestoreArgs) -> Result<()> {
     if let Some(aside) = set_aside {
         print(format!("The shop that was there is now in {}. Do not serve it.", aside.display()))?;
     }
+    print("Any API and MCP keys are revoked. Make new ones with `cartwise keys create`.")?;
     print("Payouts and automatic refunds are paused. Record what was paid since, then resume them at /staff/to-pay.")
 }

@@ -8,6 +8,7 @@ mod doctor;
 mod eval;
 mod import;
 mod init;
+mod keys;
 mod listen;
 mod models;
 mod ollama_process;
@@ -73,6 +74,8 @@ enum Command {
     /// Add staff accounts
     #[command(subcommand)]
     Staff(staff::Command),
+    /// Make, list and revoke keys for the JSON API and MCP
+    Keys(keys::Args),
     /// Write the shop's settings, policies and database to one file, also while it is served
     Backup(backup::BackupArgs),
     /// Bring a shop back from a backup, with payouts and automatic refunds paused
@@ -101,6 +104,7 @@ impl Cli {
             Command::Traces(command) => traces::run(shop, command).await,
             Command::Customers(command) => customers::run(shop, command).await,
             Command::Staff(command) => staff::run(shop, command).await,
+            Command::Keys(args) => keys::run(shop, args).await,
             Command::Backup(args) => backup::back_up(shop, args).await,
             Command::Restore(args) => backup::restore(shop, args).await,
             Command::MoveToPostgres(args) => postgres::run(shop, args).await,

@@ -68,10 +68,10 @@ pub async fn serve(
 
 /// Ends the event streams, which would otherwise hold the server open.
 #[derive(Clone)]
-struct Stopping(watch::Receiver<()>);
+pub struct Stopping(watch::Receiver<()>);
 
 impl Stopping {
-    async fn begun(mut self) {
+    pub async fn begun(mut self) {
         _ = self.0.changed().await;
     }
 }
@@ -80,7 +80,7 @@ fn router(desk: Desk, demo: bool, stopping: Stopping) -> Router {
     let visitors = Router::new()
         .merge(pages::visitor_functions())
         .merge(forms::routes())
-        .merge(streams::routes().layer(Extension(stopping)))
+        .merge(streams::routes().layer(Extension(stopping.clone())))
         .layer(RequestBodyLimitLayer::new(VISITOR_BODY_BYTES));
     Router::new()
         .merge(visitors)
@@ -93,6 +93,7 @@ fn router(desk: Desk, demo: bool, stopping: Stopping) -> Router {
         .layer(middleware::from_fn(sessions::secure_behind_tls))
         .layer(middleware::from_fn_with_state(desk.clone(), widget::allow_frames))
         .layer(CompressionLayer::new())
+        .merge(crate::api::routes(desk.clone(), stopping))
         .route("/healthz", get("ok\n"))
         .merge(assets::routes())
         .layer(origin_check(&desk))

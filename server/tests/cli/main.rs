@@ -1,5 +1,6 @@
 //! The `cartwise` binary as its users run it, with a scripted Ollama.
 
+mod api;
 mod ask;
 mod doctor;
 mod eval;

@@ -9,21 +9,26 @@ use std::{
 };
 
 /// `serve` or `demo` on a free port. It is killed if its test fails first.
-struct Server(Child);
+pub struct Server(Child);
 
 impl Server {
-    fn start(place: &Workplace, args: &[&str]) -> Self {
+    pub fn start(place: &Workplace, args: &[&str]) -> Self {
         let mut command = place.command(&[args, &["--listen", "127.0.0.1:0"]].concat());
         Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
     }
 
-    /// Waits for the printed address, and fetches `/healthz` there.
-    fn health(&mut self, place: &Workplace) -> u16 {
+    /// Waits for the printed address.
+    pub fn url(&mut self) -> String {
         let mut line = String::new();
         BufReader::new(self.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let Some(url) = line.split_whitespace().find(|word| word.starts_with("http://")) else {
             panic!("no address was printed: {}", self.log())
         };
+        url.to_owned()
+    }
+
+    fn health(&mut self, place: &Workplace) -> u16 {
+        let url = self.url();
         let client = reqwest::Client::builder().no_proxy().build().unwrap();
         place.runtime.block_on(async { client.get(format!("{url}/healthz")).send().await }).unwrap().status().as_u16()
     }

@@ -3,6 +3,9 @@
 use domain::time::Date;
 use jiff::{Span, Timestamp, tz::TimeZone};
 
+/// A date outside these is a slip.
+pub const YEARS: std::ops::Range<i16> = 1970..2100;
+
 const MONTHS: &str = "january february march april may june july august september october november december";
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 const DAY_SECONDS: i64 = 86_400;
@@ -79,7 +82,7 @@ pub fn read(cell: &str) -> Option<Written> {
 }
 
 fn date(year: i16, month: i16, day: i16) -> Option<Date> {
-    let year = Some(if year < 100 { year + 2000 } else { year }).filter(|year| (1970..2100).contains(year))?;
+    let year = Some(if year < 100 { year + 2000 } else { year }).filter(|year| YEARS.contains(year))?;
     Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()
 }
 

@@ -12,8 +12,8 @@ use domain::{money::Money, order::Item};
 use rust_decimal::Decimal;
 use std::collections::{BTreeSet, HashSet};
 
-const MAX_QUANTITY: u32 = 1_000_000;
-const MAX_NAME_CHARS: usize = 300;
+pub(in crate::import) const MAX_QUANTITY: u32 = 1_000_000;
+pub(in crate::import) const MAX_NAME_CHARS: usize = 300;
 /// For an order whose sheet lists no items. The refund rules need one to count a window for.
 pub(in crate::import) const UNNAMED_ITEM: &str = "Order";
 

@@ -5,7 +5,7 @@ mod items;
 mod order;
 mod payment;
 
-pub(super) use items::UNNAMED_ITEM;
+pub(super) use items::{MAX_NAME_CHARS, MAX_QUANTITY, UNNAMED_ITEM};
 
 use super::{
     Options, Refusal, cells,

@@ -85,9 +85,7 @@ impl<'a> OrderRows<'a> {
         let parts: Vec<&str> =
             [Field::FirstName, Field::LastName].iter().filter_map(|&field| Some(self.first(field)?.text)).collect();
         let name = whole_name.map_or_else(|| parts.join(" "), String::from);
-        let name: String = name.trim_end_matches([' ', '-']).chars().take(MAX_ID_CHARS).collect();
-        let id = own_id.or_else(|| email.as_ref().or(phone.as_ref())?.parse().ok());
-        Ok(Buyer { id, name: Some(name).filter(|name| !name.is_empty()), email, phone })
+        Ok(Buyer::new(own_id, &name, email, phone))
     }
 
     /// A delivery date beside a status that denies delivery becomes the promised date.
