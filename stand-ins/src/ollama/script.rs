@@ -42,6 +42,13 @@ impl Script {
         Self::new().say(text).done()
     }
 
+    /// What a faultless writer would say to this request: its first fact, word for word.
+    pub fn first_fact_of(request: &Value) -> Self {
+        let prompt = request["messages"].as_array().and_then(|messages| messages.last()?["content"].as_str());
+        let fact = prompt.and_then(|prompt| prompt.lines().find_map(|line| line.strip_prefix("[1] ")));
+        Self::text(&fact.map(|fact| format!("{} [1].", fact.trim_end_matches('.'))).unwrap_or_default())
+    }
+
     pub fn call(name: &str, arguments: Value) -> Self {
         Self::calls([(name, arguments)])
     }
