@@ -1,5 +1,5 @@
 use super::{passwords, tries};
-use crate::{Desk, DeskError, Staff};
+use crate::{Desk, DeskError, Staff, store::Query};
 use domain::time::{DAY_MS, UnixMs};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
@@ -37,11 +37,7 @@ pub(crate) fn checked_name(typed: &str) -> Result<&str, DeskError> {
 impl Desk {
     pub async fn add_staff(&self, name: &str, password: &str) -> Result<(), DeskError> {
         let name = checked_name(name)?;
-        if !PASSWORD_CHARS.contains(&password.chars().count()) {
-            let (least, most) = PASSWORD_CHARS.into_inner();
-            return Err(DeskError::Invalid(format!("a password must have {least} to {most} characters")));
-        }
-        let hash = passwords::hash(password).await?;
+        let hash = checked_hash(password).await?;
         let mut tx = self.store().write().await?;
         let added = sqlx::query(
             "INSERT INTO staff (login, name, password_hash, stamp) VALUES ($1, $2, $3, $4) ON CONFLICT (login) DO NOTHING",
@@ -54,6 +50,32 @@ impl Desk {
         .await?;
         if added.rows_affected() == 0 {
             return Err(DeskError::Invalid(format!("there is already a staff account named `{name}`")));
+        }
+        Ok(tx.commit().await?)
+    }
+
+    /// Ends the account's sessions, and forgets the wrong guesses that may have locked it.
+    pub async fn set_staff_password(&self, name: &str, password: &str) -> Result<(), DeskError> {
+        let query = sqlx::query("UPDATE staff SET password_hash = $2, stamp = $3 WHERE login = $1").bind(login(name));
+        let query = query.bind(checked_hash(password).await?).bind(uuid::Uuid::new_v4().to_string());
+        self.change_account(name, query).await?;
+        tries::forget(self.store(), &login(name)).await
+    }
+
+    /// Ends the account's sessions. Its decisions and replies keep its name.
+    pub async fn remove_staff(&self, name: &str) -> Result<(), DeskError> {
+        self.change_account(name, sqlx::query("DELETE FROM staff WHERE login = $1").bind(login(name))).await
+    }
+
+    pub async fn staff_names(&self) -> Result<Vec<String>, DeskError> {
+        Ok(sqlx::query_scalar("SELECT name FROM staff ORDER BY login").fetch_all(&mut *self.read().await?).await?)
+    }
+
+    async fn change_account(&self, name: &str, query: Query<'_>) -> Result<(), DeskError> {
+        let mut tx = self.store().write().await?;
+        if query.execute(&mut *tx).await?.rows_affected() == 0 {
+            let words = format!("there is no staff account named `{name}`; see `cartwise staff list`");
+            return Err(DeskError::NotFound(words));
         }
         Ok(tx.commit().await?)
     }
@@ -76,7 +98,7 @@ impl Desk {
         Ok(Admission::Granted(StaffPass { login, stamp, until: UnixMs(now.0 + PASS_LASTS_MS) }))
     }
 
-    /// `None` once the pass has run out, or its account has gone.
+    /// `None` once the pass has run out, or its account has gone or has a new password.
     pub async fn staff(&self, pass: &StaffPass) -> Result<Option<Staff>, DeskError> {
         if self.clock().now() >= pass.until {
             return Ok(None);
@@ -88,6 +110,14 @@ impl Desk {
             .await?;
         Ok(name.map(Staff::new))
     }
+}
+
+async fn checked_hash(password: &str) -> Result<String, DeskError> {
+    if !PASSWORD_CHARS.contains(&password.chars().count()) {
+        let (least, most) = PASSWORD_CHARS.into_inner();
+        return Err(DeskError::Invalid(format!("a password must have {least} to {most} characters")));
+    }
+    passwords::hash(password).await
 }
 
 fn login(name: &str) -> String {

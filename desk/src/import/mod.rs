@@ -174,5 +174,19 @@ pub fn too_large() -> Refusal {
 }
 
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    tokio::task::spawn_blocking(work).await.unwrap_or_else(|failure| std::panic::resume_unwind(failure.into_panic()))
+    crate::task::finished(tokio::task::spawn_blocking(work)).await
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::FutureExt;
+
+    #[test]
+    fn work_that_a_stopping_runtime_cancels_is_no_panic() {
+        let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+        let handle = runtime.handle().clone();
+        runtime.shutdown_background();
+        let _entered = handle.enter();
+        assert_eq!(super::blocking(|| 1).now_or_never(), None);
+    }
 }

@@ -3,13 +3,14 @@
 use super::{
     Tally,
     categories::Catalogue,
-    draft::{Draft, Refunded},
+    draft::{Buyer, Draft, Facts, Refunded},
     merge,
 };
 use crate::{
     Desk, DeskError,
     customers::{self, Contact},
     orders::{self, Alert},
+    privacy::erased::{ERASED_NAME, Erasures, is_nobody, nobody},
     refunds::{elsewhere, ledger},
     store::{Connection, among, columns::Columns},
 };
@@ -51,10 +52,14 @@ impl Plan {
     ) -> Result<Self, DeskError> {
         let mut plan = Self { now: desk.clock.now(), ..Self::default() };
         let mut stored = load(db, &drafts).await?;
-        for draft in drafts {
+        let erasures = Erasures::load(db).await?;
+        for mut draft in drafts {
             match stored.remove(draft.id.as_str()).or_else(|| stored.remove(&respelled(&draft.id))) {
                 None if !draft.facts.is_whole_order => tally.not_found(&draft.id),
-                found => plan.add(desk, draft, found, catalogue, tally),
+                found => {
+                    keep_erased(&mut draft.facts, found.as_ref().map(|stored| &stored.order), &erasures);
+                    plan.add(desk, draft, found, catalogue, tally);
+                }
             }
         }
         Ok(plan)
@@ -138,6 +143,22 @@ impl Plan {
             alert.raise(db, order, self.now).await?;
         }
         Ok(())
+    }
+}
+
+/// Drops what a file still says about a customer who was erased. The order's money and state count as ever.
+fn keep_erased(facts: &mut Facts, stored: Option<&Order>, erasures: &Erasures) {
+    let day =
+        facts.placed_on.or(stored.and_then(|order| order.placed_on)).or(facts.dispatched_on).or(facts.delivered_on);
+    let names_erased = facts.buyer.id.as_ref().is_some_and(|buyer| erasures.cover(buyer, day));
+    let is_erased = match stored {
+        // An order that is already theirs came after the erasure, whether or not this file has its date.
+        Some(order) => is_nobody(&order.customer) || (names_erased && facts.buyer.id.as_ref() != Some(&order.customer)),
+        None => names_erased,
+    };
+    if is_erased {
+        let (id, name) = stored.is_none().then(|| (nobody(), ERASED_NAME.to_owned())).unzip();
+        (facts.buyer, facts.tracking) = (Buyer { id, name, ..Buyer::default() }, None);
     }
 }
 

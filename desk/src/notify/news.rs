@@ -111,7 +111,7 @@ async fn name_of(change: &mut Change<'_>, customer: &CustomerId) -> Result<Strin
     Ok(CustomerName::from(customers::find(change.db(), customer).await?).name)
 }
 
-/// The order's address, or else the customer's. `None` too where the shop sends no mail.
+/// The order's address, or with no order the customer's. `None` too where the shop sends no mail.
 async fn address_of(
     change: &mut Change<'_>,
     customer: &CustomerId,
@@ -120,7 +120,9 @@ async fn address_of(
     if change.desk.shop.settings.mail.is_none() {
         return Ok(None);
     }
-    let query = "SELECT COALESCE((SELECT email FROM orders WHERE id = $2), email) FROM customers WHERE id = $1";
-    let query = sqlx::query_scalar(query).bind(customer.as_str()).bind(order.map(|order| order.id.as_str()));
+    // The record's address is only that of its latest order, which may be somebody else's.
+    let query = "SELECT CASE WHEN $2 = '' THEN email ELSE (SELECT email FROM orders WHERE id = $2) END
+                 FROM customers WHERE id = $1";
+    let query = sqlx::query_scalar(query).bind(customer.as_str()).bind(order.map_or("", |order| order.id.as_str()));
     Ok(query.fetch_one(change.db()).await?)
 }

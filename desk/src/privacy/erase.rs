@@ -1,6 +1,9 @@
 //! Erases a customer. Their orders and refunds pass to a record that names nobody, so every sum stays as it was.
 
-use super::delete_conversation;
+use super::{
+    delete_conversation,
+    erased::{ERASED_NAME, Erasures, nobody},
+};
 use crate::{Desk, DeskError, access::fingerprint, conversations::Change, refunds::ledger};
 use domain::{ids::CustomerId, refund::Status};
 use serde::Serialize;
@@ -25,6 +28,7 @@ impl Desk {
         }
         for id in records {
             end_offers(&mut change, id).await?;
+            Erasures::add(change.db(), id.as_str(), self.clock.today()).await?;
             erase(&mut change, id.as_str(), &mut erased).await?;
         }
         change.commit().await?;
@@ -65,11 +69,12 @@ async fn erase(change: &mut Change<'_>, id: &str, erased: &mut Erased) -> Result
     }
 
     // The id itself can be an address or a phone number.
-    let nobody = format!("erased-{}", uuid::Uuid::new_v4());
+    let nobody = nobody();
+    let record = sqlx::query("INSERT INTO customers (id, name) SELECT $2, $3 FROM customers WHERE id = $1");
+    record.bind(id).bind(nobody.as_str()).bind(ERASED_NAME).execute(&mut *db).await?;
     let mut pass_on = async |statement: &'static str| {
-        sqlx::query(statement).bind(id).bind(&nobody).execute(&mut *db).await.map(|done| done.rows_affected())
+        sqlx::query(statement).bind(id).bind(nobody.as_str()).execute(&mut *db).await.map(|done| done.rows_affected())
     };
-    pass_on("INSERT INTO customers (id, name) SELECT $2, 'Erased customer' FROM customers WHERE id = $1").await?;
     erased.orders_kept +=
         pass_on("UPDATE orders SET customer_id = $2, email = NULL, tracking = NULL WHERE customer_id = $1").await?;
     erased.refunds_kept +=

@@ -1,6 +1,7 @@
 //! What the desk keeps about people, for how long, and its export and erasure.
 
 mod erase;
+pub(crate) mod erased;
 mod export;
 mod retention;
 

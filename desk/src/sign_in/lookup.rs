@@ -29,10 +29,12 @@ impl Desk {
         if found.is_empty() { Err(DeskError::NotFound(format!("There is no {what}."))) } else { Ok(found) }
     }
 
-    /// The record with the latest order comes last.
+    /// The records whose every order bears the address, the one with the latest order last. An address on only some
+    /// of a record's orders may be a gift's recipient, or one of many buyers under a shop's account for walk-ins.
     pub(super) async fn records_with_address(&self, address: &str) -> Result<Vec<CustomerId>, DeskError> {
         let query = "SELECT id FROM (SELECT id FROM customers WHERE email = $1
                                      UNION SELECT customer_id FROM orders WHERE email = $1) AS found
+                     WHERE NOT EXISTS (SELECT 1 FROM orders WHERE customer_id = found.id AND COALESCE(email, '') <> $1)
                      ORDER BY (SELECT COALESCE(MAX(placed_on), '') FROM orders WHERE customer_id = found.id), id";
         self.customer_ids(sqlx::query(query).bind(normal_address(address))).await
     }

@@ -59,6 +59,26 @@ async fn a_taken_name_or_a_short_password_is_refused_and_changes_nothing() {
 }
 
 #[tokio::test]
+async fn a_new_password_or_removal_ends_the_accounts_sessions_and_no_others() {
+    let shop = shop_with_asha().await;
+    let desk = &shop.desk;
+    desk.add_staff("Ravi", PASSWORD).await.unwrap();
+    let (before, ravis) = (pass(desk, "Asha", PASSWORD).await, pass(desk, "Ravi", PASSWORD).await);
+    assert!(matches!(desk.set_staff_password("Asha", "short").await, Err(DeskError::Invalid(_))));
+
+    desk.set_staff_password("asha", "another password").await.unwrap();
+    assert_eq!(desk.staff(&before).await.unwrap(), None);
+    assert_eq!(desk.sign_in("Asha", PASSWORD).await.unwrap(), Admission::Wrong);
+    let after = pass(desk, "Asha", "another password").await;
+
+    desk.remove_staff("ASHA").await.unwrap();
+    assert_eq!(desk.staff_names().await.unwrap(), ["Ravi"]);
+    assert!(matches!(desk.remove_staff("Asha").await, Err(DeskError::NotFound(_))));
+    desk.add_staff("Asha", PASSWORD).await.unwrap();
+    assert_eq!((desk.staff(&after).await.unwrap(), desk.staff(&ravis).await.unwrap().is_some()), (None, true));
+}
+
+#[tokio::test]
 async fn an_accent_matches_however_it_was_typed() {
     let shop = TestShop::demo().await;
     shop.desk.add_staff("Ren\u{e9}", "caf\u{e9} au lait").await.unwrap();

@@ -15,11 +15,31 @@ pub enum Command {
         /// The name to sign in with, which customers also see
         name: String,
     },
+    /// Give an account a new password, read as `add` reads it, and end its sessions
+    Password { name: String },
+    /// Remove an account, and end its sessions
+    Remove { name: String },
+    /// Print the accounts' names
+    List,
 }
 
-pub async fn run(shop: &Path, Command::Add { name }: Command) -> Result<()> {
-    with_desk(shop, async |desk| Ok(desk.add_staff(&name, &read_password()?).await?)).await?;
-    print(format!("Added {name}, who can now sign in at /staff/approvals."))
+pub async fn run(shop: &Path, command: Command) -> Result<()> {
+    with_desk(shop, async |desk| match command {
+        Command::Add { name } => {
+            desk.add_staff(&name, &read_password()?).await?;
+            print(format!("Added {name}, who can now sign in at /staff/approvals."))
+        }
+        Command::Password { name } => {
+            desk.set_staff_password(&name, &read_password()?).await?;
+            print(format!("{name} has a new password, and is signed out everywhere."))
+        }
+        Command::Remove { name } => {
+            desk.remove_staff(&name).await?;
+            print(format!("Removed {name}, who is signed out everywhere."))
+        }
+        Command::List => desk.staff_names().await?.iter().try_for_each(print),
+    })
+    .await
 }
 
 fn read_password() -> Result<String> {

@@ -37,6 +37,7 @@ impl RealShop {
         let mut it = Self { staff: shop.supervisor(), shop, post };
         it.restart().await;
         it.sql("UPDATE customers SET email = id || '@example.com'").await;
+        it.sql("UPDATE orders SET email = customer_id || '@example.com'").await;
         it
     }
 

@@ -98,7 +98,7 @@ async fn a_customer_is_spared_the_mail_only_if_they_stay_in_the_chat() {
 async fn line_breaks_in_a_name_or_an_address_add_no_header_and_no_recipient() {
     let name = r#""Tea\r\nBcc: thief@example.com""#;
     let it = RealShop::with_settings(|text| text.replace("demo = true", "").replace(r#""Cartwise""#, name)).await;
-    it.sql("UPDATE customers SET email = 'a@example.com\r\nBcc: thief@example.com'").await;
+    it.sql("UPDATE orders SET email = 'a@example.com\r\nBcc: thief@example.com'").await;
     let refund = it.awaiting_approval().await;
     it.desk().decide(&it.staff, &refund, Decision::Approve).await.unwrap();
     it.deliver_after(MINUTE_MS).await;

@@ -82,7 +82,7 @@ async fn known_and_unknown_addresses_get_the_same_answers_and_limits() {
 #[tokio::test]
 async fn an_address_on_two_records_opens_both_and_no_third() {
     let it = RealShop::start().await;
-    it.sql("UPDATE orders SET email = 'priya@example.com' WHERE id = '5208'").await;
+    it.sql("UPDATE orders SET email = 'priya@example.com' WHERE customer_id = 'arjun'").await;
     let (challenge, code) = it.code_for(PRIYA).await;
     let pass = it.desk().enter_code(&challenge, PRIYA, &code).await.unwrap().unwrap();
     assert_eq!(it.desk().other_records(&pass).await.unwrap().len(), 1);
@@ -92,6 +92,23 @@ async fn an_address_on_two_records_opens_both_and_no_third() {
     }
     it.desk().clock().advance(7 * DAY_MS);
     assert_eq!(it.holder(Some(pass)).await, None);
+}
+
+#[tokio::test]
+async fn an_address_on_only_some_of_a_records_orders_does_not_open_export_or_erase_it() {
+    const GIFTED: &str = "gifted@example.com";
+    let it = RealShop::start().await;
+    // An import gives a record the address of its latest order.
+    it.sql("UPDATE customers SET email = 'gifted@example.com' WHERE id = 'priya'").await;
+    it.sql("UPDATE orders SET email = 'gifted@example.com' WHERE id = '4471'").await;
+    for other_order in ["UPDATE orders SET email = email", "UPDATE orders SET email = NULL WHERE id = '3918'"] {
+        it.sql(other_order).await;
+        let token = it.token(SITE_SECRET, "HS256", json!({ "email": GIFTED }));
+        assert_eq!(it.desk().enter_token(&token).await.unwrap(), None);
+        assert!(it.desk().records_of(Person::Known(GIFTED)).await.is_err());
+    }
+    let own = it.token(SITE_SECRET, "HS256", json!({ "email": null, "sub": "priya" }));
+    assert_eq!(it.holder(it.desk().enter_token(&own).await.unwrap()).await.unwrap(), "priya");
 }
 
 #[tokio::test]

@@ -2,6 +2,7 @@
 
 use super::OwnShop;
 use crate::shop::rupees;
+use desk::sign_in::Person;
 use domain::{
     chat::Choice,
     refund::{Pick, Reason, Request, Selection, Status},
@@ -101,4 +102,31 @@ async fn only_a_sheet_of_orders_makes_an_order_fresh_again() {
     assert_eq!(doubts(100).await, [Doubt::StaleImport]);
     assert_eq!(shop.import(&sheet).await.tally.unchanged, 1);
     assert_eq!(doubts(200).await, []);
+}
+
+#[tokio::test]
+async fn an_old_export_does_not_bring_an_erased_customer_back_but_a_new_order_does() {
+    let shop = OwnShop::new().await;
+    let export = |rows: &[(&str, &str, u32)]| {
+        let row = |(order, day, refunded): &(&str, &str, u32)| {
+            format!("{order},Zebra Rao,zebra@example.com,{day},900,{refunded},ZEBRA-TRACK\n")
+        };
+        "Order,Customer name,Email,Order date,Order total,Refunded,Tracking number\n".to_owned()
+            + &rows.iter().map(row).collect::<String>()
+    };
+    let her = || shop.desk.records_of(Person::Known("zebra@example.com"));
+    shop.import(&export(&[("#1", "2024-03-20", 0)])).await;
+    shop.desk.erase_customers(&her().await.unwrap()).await.unwrap();
+
+    shop.import(&export(&[("#0", "2023-01-20", 0), ("#1", "2024-03-20", 300)])).await;
+    assert!(her().await.is_err());
+    for order in shop.orders().await {
+        let kept = shop.desk.export_customer(&order.customer_id).await.unwrap().to_string();
+        assert!(kept.contains("Erased customer") && !kept.to_lowercase().contains("zebra"), "{kept}");
+    }
+    assert_eq!(shop.orders().await.iter().map(|order| order.refunded_minor.minor()).sum::<i64>(), 30_000);
+
+    shop.import(&export(&[("#1", "2024-03-20", 300), ("#2", "TODAY", 0)])).await;
+    let hers: Vec<_> = shop.books().await.into_iter().filter(|line| line.contains("zebra")).collect();
+    assert_eq!(hers, ["#2 zebra@example.com 90000 0"]);
 }
