@@ -14,6 +14,8 @@ pub enum PageError {
     NotFound(String),
     #[error("{0}")]
     Invalid(String),
+    #[error("That was too fast. Please wait {seconds} s and try again.")]
+    TooFast { seconds: u64 },
     #[error("The desk cannot be reached. Check your connection and try again.")]
     Unreachable,
     #[error("Something went wrong on our side. Please try again.")]
@@ -50,7 +52,7 @@ mod on_the_server {
     use super::PageError;
     use axum::{
         Json,
-        http::StatusCode,
+        http::{StatusCode, header::RETRY_AFTER},
         response::{IntoResponse, Response},
     };
     use desk::DeskError;
@@ -61,6 +63,7 @@ mod on_the_server {
                 Self::StaffOnly => StatusCode::FORBIDDEN,
                 Self::NotFound(_) => StatusCode::NOT_FOUND,
                 Self::Invalid(_) => StatusCode::BAD_REQUEST,
+                Self::TooFast { .. } => StatusCode::TOO_MANY_REQUESTS,
                 Self::Unreachable | Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
             }
         }
@@ -73,7 +76,8 @@ mod on_the_server {
 
     impl IntoResponse for PageError {
         fn into_response(self) -> Response {
-            (self.status(), Json(self)).into_response()
+            let retry_after = if let Self::TooFast { seconds } = self { Some([(RETRY_AFTER, seconds)]) } else { None };
+            (self.status(), retry_after, Json(self)).into_response()
         }
     }
 
@@ -82,6 +86,7 @@ mod on_the_server {
             match error {
                 DeskError::Invalid(words) => Self::Invalid(words),
                 DeskError::NotFound(words) => Self::NotFound(words),
+                DeskError::TooFast { retry_after } => Self::TooFast { seconds: retry_after.seconds },
                 cause => Self::logged(cause),
             }
         }

@@ -1,5 +1,6 @@
 //! The words of the customer's pages, which come from the desk in the customer's language.
 
+use crate::error::PageError;
 use domain::chat::Labels;
 use leptos::prelude::*;
 
@@ -23,6 +24,14 @@ impl Words {
     /// The same for use in an event handler.
     pub fn now(self, name: &'static str) -> String {
         untrack(self.of(name))
+    }
+
+    /// `None` for a failure that only calls for another try.
+    pub fn cause_of(self, failure: &PageError) -> Option<String> {
+        match failure {
+            PageError::TooFast { .. } => Some(self.of("too-fast")()),
+            _ => (!failure.may_pass()).then(|| failure.to_string()),
+        }
     }
 
     /// For the `lang` attribute.

@@ -209,6 +209,7 @@ ui-reply = Reply to the customer…
 ui-send = Send
 ui-sending = Sending…
 ui-not-sent = Not sent.
+ui-too-fast = That was a lot in a short time. Please wait a few seconds, then try again.
 ui-retry = Try again
 ui-take-back = Take back
 ui-empty-message = The message is empty. Please type something first.

@@ -196,6 +196,7 @@ ui-reply = Customer ko jawab dein…
 ui-send = Bhejein
 ui-sending = Bheja ja raha hai…
 ui-not-sent = Bheja nahi ja saka.
+ui-too-fast = Thode samay mein bahut saare message aaye hain. Kuch second rukiye, phir koshish kijiye.
 ui-retry = Phir koshish karein
 ui-take-back = Wapas lein
 ui-empty-message = Message khaali hai. Pehle kuch likhiye.

@@ -10,9 +10,11 @@ use crate::{
     conversations::live::Live,
     corrections::LiveRouter,
     models::{Models, OllamaHost},
+    monitoring::Monitor,
     notify::{Channel, Presence},
     outside::Outside,
     policies::{Policies, query_text},
+    rate_limits::Limiter,
     shop::Shop,
     store::{Db, Store},
 };
@@ -31,6 +33,8 @@ const PAY_EVERY: Duration = Duration::from_secs(1);
 const NOTIFY_EVERY: Duration = Duration::from_secs(1);
 const FORGET_EVERY: Duration = Duration::from_secs(3600);
 const LAPSE_EVERY: Duration = Duration::from_secs(60);
+const WARM_EVERY: Duration = Duration::from_secs(60);
+const WARM_AFTER_IDLE: Duration = Duration::from_secs(5 * 60);
 /// Longer than any turn takes, so a message that is still unanswered then has met a fault.
 const RETRY_AFTER_MS: i64 = 10 * 60 * 1_000;
 /// Turns that outlast this are left unanswered, for the next start to pick up.
@@ -46,6 +50,8 @@ pub struct Desk {
     pub(crate) router: Arc<LiveRouter>,
     pub(crate) live: Arc<Live>,
     pub(crate) presence: Arc<Presence>,
+    pub(crate) message_limit: Arc<Limiter>,
+    pub(crate) monitor: Arc<Monitor>,
     pub(crate) outside: Arc<OnceLock<Outside>>,
     pub(crate) queues: Arc<Queues>,
     pub(crate) tasks: TaskTracker,
@@ -71,6 +77,8 @@ impl Desk {
             clock: Clock::new(shop.settings.time_zone.clone()),
             policies: Policies::new(shop.policies_dir(), store.clone(), models.clone()),
             router: Arc::new(LiveRouter::new(store.clone(), models.clone())),
+            message_limit: Arc::new(Limiter::per_minute(shop.settings.rate_limits.messages_per_minute)),
+            monitor: Arc::default(),
             shop: Arc::new(shop),
             store,
             models,
@@ -111,6 +119,10 @@ impl Desk {
         for channel in [Channel::Mail, Channel::Webhook] {
             self.repeat(NOTIFY_EVERY, move |desk| async move { desk.deliver_notices(channel).await });
         }
+        self.repeat(WARM_EVERY, |desk| async move {
+            desk.stopping.run_until_cancelled(desk.models.keep_warm(WARM_AFTER_IDLE)).await;
+            Ok(())
+        });
         self.repeat(FORGET_EVERY, |desk| async move { desk.forget_old_records().await });
         self.repeat(LAPSE_EVERY, |desk| async move { desk.lapse_offers().await });
         self.repeat(LAPSE_EVERY, |desk| async move { desk.finish_imports().await });

@@ -58,7 +58,27 @@ pub async fn examine(folder: &Path) -> Vec<Finding> {
         }
         Err(error) => findings.push(Verdict::Problem.on("database", error)),
     }
-    findings.extend(ollama(&models).await.unwrap_or_else(|error| vec![Verdict::Problem.on("ollama", error)]));
+    findings.extend(hosts(&models).await);
+    findings
+}
+
+async fn hosts(models: &Models) -> Vec<Finding> {
+    let (mut findings, mut embedders) = (Vec::new(), Vec::new());
+    for one in models.on_each_host() {
+        let mut found = ollama(&one).await.unwrap_or_else(|error| vec![Verdict::Problem.on("ollama", error)]);
+        let host = one.host().to_string();
+        for finding in found.iter_mut().filter(|it| models.host().is_several() && !it.detail.contains(&host)) {
+            finding.detail = format!("{host}: {}", finding.detail);
+        }
+        if found.len() > 1 {
+            embedders.extend(one.embedder_key().await.map(|key| (key, host)));
+        }
+        findings.extend(found);
+    }
+    for (_, host) in embedders.iter().filter(|(key, _)| *key != embedders[0].0) {
+        let (model, host) = (models.settings().embedder.clone(), host.clone());
+        findings.push(Verdict::Problem.on("embedder", ModelError::OtherEmbedder { model, host }));
+    }
     findings
 }
 

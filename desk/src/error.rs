@@ -11,6 +11,8 @@ pub enum DeskError {
     /// No such thing, or not the caller's. A visitor may read the words.
     #[error("{0}")]
     NotFound(String),
+    #[error("Too many messages. Try again in {} s.", retry_after.seconds)]
+    TooFast { retry_after: crate::rate_limits::RetryAfter },
     /// The shop's folder or settings need the owner's attention.
     #[error("{0}")]
     Setup(String),

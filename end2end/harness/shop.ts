@@ -6,6 +6,8 @@ import path from "node:path";
 import { DatabaseSync, type SQLInputValue } from "node:sqlite";
 
 export const repository = path.resolve(import.meta.dirname, "../..");
+/** Tests click far faster than people, and all from one address. */
+const NO_RATE_LIMITS = { CARTWISE_MESSAGES_PER_MINUTE: "0", CARTWISE_REQUESTS_PER_MINUTE: "0" };
 export const binary = process.env.CARTWISE_BIN ?? path.join(repository, "target/release/cartwise");
 
 export type Command = "demo" | "serve";
@@ -54,7 +56,9 @@ export class Shop {
 
   /** The first start takes a free port, and later ones take the same. */
   async start(command: Command = "demo", env: NodeJS.ProcessEnv = {}): Promise<void> {
-    const server = spawn(binary, [command, "--shop", this.dir, "--listen", this.address], { env: { ...process.env, ...env } });
+    const server = spawn(binary, [command, "--shop", this.dir, "--listen", this.address], {
+      env: { ...process.env, ...NO_RATE_LIMITS, ...env },
+    });
     this.server = server;
     server.stderr.on("data", (text) => (this.log += String(text)));
     this.address = await new Promise((resolve, reject) => {

@@ -1,23 +1,31 @@
 //! `cartwise`: the command line, and the web server that two of its commands start.
 
+// The pages' types are deep in a build that does not erase them, such as `cargo install --git`.
+#![recursion_limit = "256"]
+
 mod api;
 mod cli;
+mod telemetry;
 mod web;
 
 use clap::Parser;
 use cli::{Cli, terminal};
-use std::{io::IsTerminal, process::ExitCode};
-use tracing_subscriber::{EnvFilter, filter::LevelFilter};
+use std::process::ExitCode;
+use telemetry::logs;
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    log_to_standard_error();
+    let log_format = cli.log_format;
+    logs::start(log_format);
     match run(cli) {
         Ok(()) => ExitCode::SUCCESS,
         // The reader, such as `head`, has all that it wanted.
         Err(error) if error.is::<terminal::PipeClosed>() => ExitCode::SUCCESS,
         Err(error) => {
-            terminal::note(format!("error: {error:#}"));
+            match log_format {
+                logs::Format::Text => terminal::note(format!("error: {error:#}")),
+                logs::Format::Json => tracing::error!("{error:#}"),
+            }
             ExitCode::FAILURE
         }
     }
@@ -29,14 +37,4 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     // A warm-up that is still training the router must not delay the exit.
     runtime.shutdown_background();
     result
-}
-
-fn log_to_standard_error() {
-    let filter = EnvFilter::builder().with_default_directive(LevelFilter::WARN.into()).with_env_var("CARTWISE_LOG");
-    tracing_subscriber::fmt()
-        .with_env_filter(filter.from_env_lossy())
-        .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal())
-        .log_internal_errors(false)
-        .init();
 }

@@ -45,7 +45,7 @@ fn Unconfirmed(chat: Chat, outgoing: Outgoing) -> impl IntoView {
         None => view! { <p class="message-meta">{words.of("sending")}</p> }.into_any(),
         Some(failure) => view! {
             <div class="message-meta unsent" role="alert">
-                <span>{words.of("not-sent")}" "{(!failure.may_pass()).then(|| failure.to_string())}</span>
+                <span>{words.of("not-sent")}" "{move || words.cause_of(&failure)}</span>
                 <button class="button small" on:click=move |_| chat.flush()>{words.of("retry")}</button>
                 <button class="button small quiet" on:click=move |_| chat.take_back(&id.get_value())>{words.of("take-back")}</button>
             </div>

@@ -62,6 +62,7 @@ impl Desk {
         id: MessageId,
         input: Input,
     ) -> Result<(), DeskError> {
+        self.admit(customer)?;
         let (desk, customer, conversation) = (self.clone(), customer.clone(), conversation.clone());
         let (stored, confirmation) = tokio::sync::oneshot::channel();
         // A task of its own, so that a caller who hangs up cannot leave a stored message with nobody to answer it.

@@ -14,6 +14,7 @@ use crate::{
         Change, Conversation, events,
         messages::{self, Message},
     },
+    models::Models,
     orders, profile,
     recorder::Recorder,
     refunds::{ledger, show_card},
@@ -62,6 +63,8 @@ pub(super) struct Turn {
     pub looked_up: Vec<String>,
     pub intent: Option<Intent>,
     pub decided_by: Source,
+    /// For the chats that this turn can do without, when their queue is long or the customer has left.
+    pub optional_models: Models,
     awaits_fragments: bool,
     started_at: UnixMs,
     said: Vec<String>,
@@ -102,6 +105,7 @@ impl Turn {
     /// `None` when staff have taken the conversation since the messages came.
     async fn begin(session: Session, messages: Vec<Message>, manner: Manner) -> Result<Option<Self>, DeskError> {
         let (desk, customer) = (&session.desk, &session.customer.id);
+        let optional_models = desk.models.optional(desk.presence.departure(&session.conversation));
         let mut db = desk.read().await?;
         let conversation = Conversation::load(&mut db, &session.conversation).await?;
         if conversation.is_with_staff() && matches!(messages[0].input, Input::Text(_)) {
@@ -123,6 +127,7 @@ impl Turn {
             looked_up: Vec::new(),
             intent: None,
             decided_by: Source::Code,
+            optional_models,
             awaits_fragments: manner.awaits_fragments,
             started_at: messages[0].received_at,
             said: Vec::new(),
@@ -174,7 +179,7 @@ impl Turn {
         let facts = std::mem::take(&mut reply.facts);
         if !facts.is_empty() {
             let working = Body::Working { label: self.voice().say("working-search") };
-            let (models, recorder) = (desk.models.clone(), self.session.recorder.clone());
+            let (models, recorder) = (self.optional_models.clone(), self.session.recorder.clone());
             let sentences = answer(models, recorder, self.text.clone(), self.language.clone(), facts);
             let mut sentences = AssertUnwindSafe(sentences).catch_unwind();
             let mut heard = self.show_now(working).await?;
@@ -214,8 +219,10 @@ impl Turn {
         conversation.save(change.db()).await?;
         messages::mark_answered(change.db(), &conversation.id, &self.messages, Some(&self.run)).await?;
         change.emit(&conversation.id, Body::Done { run: self.run.clone() }).await?;
-        traces::save(change.db(), &self.into_run(reply.outcome)).await?;
+        let run = self.into_run(reply.outcome);
+        traces::save(change.db(), &run).await?;
         change.commit().await?;
+        desk.run_ended(&run);
         Ok(Ending::Done)
     }
 

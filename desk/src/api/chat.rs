@@ -105,6 +105,7 @@ impl Desk {
 
     pub async fn transcript(&self, key: &Key, id: ConversationId, after: i64) -> Result<Transcript, ApiError> {
         let (conversation, _) = self.conversation_for(key, &id).await?;
+        self.presence.polls(&id);
         let events = self.events(&id, after).await?.into_iter().filter_map(ChatEvent::of).collect();
         Ok(Transcript { id, customer_id: conversation.customer, holder: conversation.holder.into(), events })
     }

@@ -76,6 +76,7 @@ impl Sent {
 
     pub async fn whole(self) -> Result<Reply, DeskError> {
         let events: Vec<_> = self.follow().await?.take_until(tokio::time::sleep(WAIT_FOR_WHOLE)).collect().await;
+        self.desk.presence.polls(&self.conversation);
         let progress = self.progress().await?;
         let mut reply = Reply { last_event_id: progress.event, ..Reply::default() };
         if progress.is_left_to_staff() {

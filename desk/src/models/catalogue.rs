@@ -1,6 +1,9 @@
 //! What Ollama says of itself and of the models that it holds.
 
-use super::{Job, ModelError, Models, connection::Exchange};
+use super::{
+    Job, ModelError, Models,
+    connection::{Connection, Exchange},
+};
 use ollama_rs::models::ModelInfo;
 use reqwest::Method;
 use serde::Deserialize;
@@ -48,18 +51,49 @@ impl Models {
         struct Answer {
             version: String,
         }
-        let request = self.0.connection.request(Method::GET, "version");
-        Ok(self.lookup("its version").json::<Answer>(request).await?.version)
+        let answer = self.shared.gateway.ask(|host| async move {
+            self.lookup(host, "its version").json::<Answer>(host.request(Method::GET, "version")).await
+        });
+        Ok(answer.await?.version)
     }
 
     pub async fn held(&self, model: &str) -> Result<Option<HeldModel>, ModelError> {
+        match self.require(model).await {
+            Err(ModelError::Missing { .. }) => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    /// The model on the first host that has it.
+    pub async fn require(&self, model: &str) -> Result<HeldModel, ModelError> {
+        self.shared.gateway.ask(|host| self.held_at(host, model)).await
+    }
+
+    /// Asks all hosts at once, so that a silent one delays nothing.
+    pub(crate) async fn find_usable(&self, model: &str) -> Result<(), ModelError> {
+        let on_hosts = self.shared.gateway.hosts.iter().map(|host| Box::pin(self.check_build(host, model)));
+        futures::future::select_ok(on_hosts).await.map(drop)
+    }
+
+    /// Two builds of one embedder give vectors that look alike and cannot be compared.
+    pub(super) async fn check_build(&self, host: &Connection, model: &str) -> Result<(), ModelError> {
+        let here = self.held_at(host, model).await?;
+        match self.shared.embedder.get() {
+            Some(first) if same_model(&first.name, model) && first.digest != here.digest => {
+                Err(ModelError::OtherEmbedder { model: model.to_owned(), host: host.address.to_string() })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) async fn held_at(&self, host: &Connection, model: &str) -> Result<HeldModel, ModelError> {
         #[derive(Deserialize)]
         struct Answer {
             models: Option<Vec<HeldModel>>,
         }
-        let request = self.0.connection.request(Method::GET, "tags");
-        let answer: Answer = self.lookup("its list of models").json(request).await?;
-        Ok(answer.models.into_iter().flatten().find(|held| same_model(&held.name, model)))
+        let answer: Answer = self.lookup(host, "its list of models").json(host.request(Method::GET, "tags")).await?;
+        let held = answer.models.into_iter().flatten().find(|held| same_model(&held.name, model));
+        held.ok_or_else(|| ModelError::Missing { model: model.to_owned() })
     }
 
     /// Ollama's words for what a model can do: `completion`, `tools`, `embedding` and others.
@@ -78,11 +112,14 @@ impl Models {
     }
 
     pub(super) async fn show(&self, model: &str) -> Result<ModelInfo, ModelError> {
-        self.lookup(model).call(self.0.connection.ollama.show_model_info(model.to_owned())).await
+        let info = self.shared.gateway.ask(|host| async move {
+            self.lookup(host, model).call(host.ollama.show_model_info(model.to_owned())).await
+        });
+        info.await
     }
 
-    pub(super) fn lookup(&self, subject: &str) -> Exchange {
-        self.0.connection.about(subject, self.settings().timeout().min(MAX_LOOKUP_TIME))
+    pub(super) fn lookup(&self, host: &Connection, subject: &str) -> Exchange {
+        host.about(subject, self.settings().timeout().min(MAX_LOOKUP_TIME))
     }
 }
 

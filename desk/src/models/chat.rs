@@ -1,4 +1,7 @@
-use super::{ChatMessage, ChooserStyle, MessageRole, ModelError, Models, ToolCall, ToolInfo, lane::KEEP_ALIVE};
+use super::{
+    CHOOSER, ChatMessage, ChooserStyle, MessageRole, ModelError, Models, ToolCall, ToolInfo,
+    gateway::{KEEP_ALIVE, LaneId, Place},
+};
 use domain::trace::Tokens;
 use futures::{StreamExt, TryStreamExt, stream::BoxStream};
 use ollama_rs::{generation::chat::request::ChatMessageRequest, models::ModelOptions};
@@ -71,6 +74,8 @@ struct LineMessage {
     tool_calls: Vec<ToolCall>,
 }
 
+type Lines = BoxStream<'static, Result<Line, ModelError>>;
+
 impl Line {
     fn tokens(&self) -> Tokens {
         Tokens { prompt: self.prompt_eval_count, completion: self.eval_count }
@@ -82,9 +87,42 @@ impl Line {
 }
 
 impl Models {
-    /// Streams underneath, so that the deadline measures silence rather than the length of the reply.
+    /// A host that fails, even in mid-reply, is followed by the next.
     pub async fn chat(&self, chat: &Chat) -> Result<Reply, ModelError> {
-        let mut lines = self.reply_lines(chat).await?;
+        let (gateway, body) = (&self.shared.gateway, self.request_body(chat).await?);
+        let reply = gateway.run(self.lane_for(chat.job), self.need(), |place| self.whole_reply(place, &body));
+        self.while_wanted(reply).await
+    }
+
+    /// Ends with [`Piece::Done`] or with an error. Dropping the stream cancels the model's work. Another host takes over
+    /// only before the first piece, since it would not go on with the same words.
+    pub async fn chat_stream(&self, chat: &Chat) -> Result<BoxStream<'static, Result<Piece, ModelError>>, ModelError> {
+        let (gateway, body) = (&self.shared.gateway, self.request_body(chat).await?);
+        let opened = gateway.run(self.lane_for(chat.job), self.need(), |place| self.reply_lines(place, &body));
+        let (mut lines, models) = (self.while_wanted(opened).await?, self.clone());
+        Ok(Box::pin(async_stream::try_stream! {
+            while let Some(line) = models.while_wanted(lines.try_next()).await? {
+                let done = line.done.then(|| Piece::Done { tokens: line.tokens(), cut_short: line.cut_short() });
+                if !line.message.content.is_empty() {
+                    yield Piece::Text(line.message.content);
+                }
+                if let Some(done) = done {
+                    yield done;
+                }
+            }
+        }))
+    }
+
+    /// A chat without messages loads the model, with the options that later requests will have.
+    pub(super) async fn load_chat_model(&self, place: Place, lane: LaneId) -> Result<(), ModelError> {
+        let job = if lane == CHOOSER { Job::Chooser } else { Job::Writer };
+        let empty = Chat { job, messages: Vec::new(), shape: Shape::Text, max_tokens: 1, stop: Vec::new() };
+        self.whole_reply(place, &self.request_body(&empty).await?).await.map(drop)
+    }
+
+    /// Streams underneath, so that the deadline measures silence rather than the length of the reply.
+    async fn whole_reply(&self, place: Place, body: &Value) -> Result<Reply, ModelError> {
+        let mut lines = self.reply_lines(place, body).await?;
         let mut reply = Reply::default();
         while let Some(line) = lines.try_next().await? {
             (reply.tokens, reply.cut_short) = (line.tokens(), line.cut_short());
@@ -94,35 +132,16 @@ impl Models {
         Ok(reply)
     }
 
-    /// Ends with [`Piece::Done`] or with an error. Dropping the stream cancels the model's work.
-    pub async fn chat_stream(&self, chat: &Chat) -> Result<BoxStream<'static, Result<Piece, ModelError>>, ModelError> {
-        let pieces = self.reply_lines(chat).await?.map_ok(|line| {
-            let done = line.done.then(|| Piece::Done { tokens: line.tokens(), cut_short: line.cut_short() });
-            let text = Some(line.message.content).filter(|text| !text.is_empty()).map(Piece::Text);
-            futures::stream::iter(text.into_iter().chain(done).map(Ok))
-        });
-        Ok(pieces.try_flatten().boxed())
-    }
-
-    /// A chat without messages loads the model, with the options that later requests will have.
-    pub(super) async fn load(&self, job: Job) -> Result<(), ModelError> {
-        self.chat(&Chat { job, messages: Vec::new(), shape: Shape::Text, max_tokens: 1, stop: Vec::new() }).await?;
-        Ok(())
-    }
-
-    async fn reply_lines(&self, chat: &Chat) -> Result<BoxStream<'static, Result<Line, ModelError>>, ModelError> {
-        let (lane, connection) = (self.lane(chat.job), &self.0.connection);
-        let request = connection.request(Method::POST, "chat").json(&self.request_body(chat).await?);
-        let place = lane.enter().await?;
-        let response = connection.about(&lane.model, lane.patience()).send(request).await;
-        lane.observe(&response);
-
-        let exchange = connection.about(&lane.model, self.settings().timeout());
+    async fn reply_lines(&self, place: Place, body: &Value) -> Result<Lines, ModelError> {
+        let connection = place.connection();
+        let response = place.exchange().send(connection.request(Method::POST, "chat").json(body)).await?;
+        let exchange = connection.about(place.model(), self.settings().timeout());
         let unfinished = exchange.broken("it ended before the model had finished");
-        let mut lines = exchange.lines::<Line>(response?);
+        let mut lines = exchange.lines::<Line>(response);
         Ok(Box::pin(async_stream::try_stream! {
             let last = loop {
-                match lines.try_next().await?.ok_or_else(|| unfinished.clone())? {
+                let line = lines.next().await.unwrap_or_else(|| Err(unfinished.clone()));
+                match line.inspect_err(|error| place.failed(error))? {
                     line if line.done => break line,
                     line => yield line,
                 }

@@ -1,7 +1,7 @@
 //! HTTP to Ollama. ollama-rs makes the calls that it gets right. The rest use the direct reader here, because its chat
 //! stream drops a chunk that ends inside a character, and skips error lines.
 
-use super::{ModelError, OllamaHost, error::root_cause};
+use super::{ModelError, error::root_cause, host::Address};
 use futures::{StreamExt, TryStreamExt, stream::BoxStream};
 use ollama_rs::{
     Ollama,
@@ -20,39 +20,39 @@ const MAX_LINE_BYTES: usize = 4 << 20;
 const MAX_QUOTED_CHARS: usize = 300;
 
 pub(super) struct Connection {
-    pub host: OllamaHost,
+    pub address: Address,
     pub ollama: Ollama,
     http: reqwest::Client,
 }
 
 impl Connection {
-    pub fn new(host: OllamaHost) -> Self {
+    pub fn new(address: Address) -> Self {
         let mut builder = reqwest::Client::builder()
             .connect_timeout(CONNECT_TIMEOUT)
             // Reading the system's certificates would slow down every command.
-            .tls_built_in_root_certs(host.url().scheme() == "https");
-        if host.is_local() {
+            .tls_built_in_root_certs(address.url().scheme() == "https");
+        if address.is_local() {
             builder = builder.no_proxy();
         }
         let http = builder.build().expect("rustls starts with these settings");
-        let ollama = Ollama::builder().url(host.url().clone()).reqwest_client(http.clone()).build();
-        Self { host, ollama, http }
+        let ollama = Ollama::builder().url(address.url().clone()).reqwest_client(http.clone()).build();
+        Self { address, ollama, http }
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        self.http.request(method, format!("{}api/{path}", self.host.url()))
+        self.http.request(method, format!("{}api/{path}", self.address.url()))
     }
 
     /// Begins an exchange about `subject`, usually a model, in which Ollama may be silent for `patience` at a time.
     pub fn about(&self, subject: &str, patience: Duration) -> Exchange {
-        Exchange { host: self.host.clone(), subject: subject.to_owned(), patience }
+        Exchange { host: self.address.clone(), subject: subject.to_owned(), patience }
     }
 }
 
 /// One request's deadline, and the words for whatever goes wrong with it.
 #[derive(Clone)]
 pub(super) struct Exchange {
-    host: OllamaHost,
+    host: Address,
     subject: String,
     patience: Duration,
 }

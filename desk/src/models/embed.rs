@@ -1,4 +1,7 @@
-use super::{ModelError, Models, lane::KEEP_ALIVE};
+use super::{
+    EMBEDDER, HeldModel, ModelError, Models,
+    gateway::{KEEP_ALIVE, Need, Place},
+};
 use ollama_rs::generation::embeddings::request::GenerateEmbeddingsRequest;
 use std::collections::{HashMap, HashSet};
 
@@ -50,8 +53,7 @@ impl Prefixes {
 impl Models {
     /// One vector of unit length for each input, in order.
     pub async fn embed(&self, inputs: &[EmbedInput<'_>]) -> Result<Vec<Vec<f32>>, ModelError> {
-        let prefixes = Prefixes::of(&self.settings().embedder);
-        let texts: Vec<String> = inputs.iter().map(|input| prefixes.apply(*input)).collect();
+        let texts: Vec<String> = inputs.iter().map(|input| self.prefixed(*input)).collect();
         let mut seen = HashSet::new();
         let mut vectors = HashMap::new();
         // Documents go first, so that a query with the same text cannot stand in for one with a truncated vector.
@@ -61,7 +63,8 @@ impl Models {
                 .map(|(_, text)| text.as_str())
                 .collect();
             for batch in distinct.chunks(BATCH_TEXTS) {
-                let embedded = self.embed_batch(batch, !documents).await?;
+                let embed = |place| self.embed_at(place, batch, !documents);
+                let embedded = self.shared.gateway.run(EMBEDDER, Need::Essential, embed).await?;
                 vectors.extend(batch.iter().copied().zip(embedded));
             }
         }
@@ -70,26 +73,41 @@ impl Models {
 
     /// Changes whenever stored vectors stop being comparable with new ones.
     pub async fn embedder_key(&self) -> Result<String, ModelError> {
-        if let Some(key) = self.0.embedder_key.get() {
-            return Ok(key.clone());
-        }
-        let model = &self.settings().embedder;
-        let held = self.held(model).await?.ok_or_else(|| ModelError::Missing { model: model.clone() })?;
-        let prefixes = match Prefixes::of(model) {
+        let held = self.embedder().await?;
+        let prefixes = match Prefixes::of(&self.settings().embedder) {
             Prefixes::EmbeddingGemma => "task-prefixes",
             Prefixes::Plain => "plain",
         };
-        let key = format!("{}@{}+{prefixes}", held.name, held.digest);
-        Ok(self.0.embedder_key.get_or_init(async || key).await.clone())
+        Ok(format!("{}@{}+{prefixes}", held.name, held.digest))
     }
 
-    async fn embed_batch(&self, texts: &[&str], truncate: bool) -> Result<Vec<Vec<f32>>, ModelError> {
-        let (lane, connection) = (&self.0.embedder, &self.0.connection);
-        let request = GenerateEmbeddingsRequest::new(lane.model.clone(), texts.to_vec().into());
-        let request = request.truncate(truncate).keep_alive(KEEP_ALIVE);
-        let _place = lane.enter().await?;
-        let exchange = connection.about(&lane.model, lane.patience());
-        let vectors = exchange.call(connection.ollama.generate_embeddings(request)).await?.embeddings;
+    pub(super) fn prefixed(&self, input: EmbedInput) -> String {
+        Prefixes::of(&self.settings().embedder).apply(input)
+    }
+
+    /// As the first host that has it holds it.
+    async fn embedder(&self) -> Result<&HeldModel, ModelError> {
+        if let Some(held) = self.shared.embedder.get() {
+            return Ok(held);
+        }
+        let held = self.require(&self.settings().embedder).await?;
+        Ok(self.shared.embedder.get_or_init(async || held).await)
+    }
+
+    pub(super) async fn embed_at(
+        &self,
+        place: Place,
+        texts: &[&str],
+        truncate: bool,
+    ) -> Result<Vec<Vec<f32>>, ModelError> {
+        if !place.is_vouched_for() {
+            self.embedder().await?;
+            self.check_build(place.connection(), place.model()).await?;
+            place.vouch();
+        }
+        let request = GenerateEmbeddingsRequest::new(place.model().to_owned(), texts.to_vec().into());
+        let (request, exchange) = (request.truncate(truncate).keep_alive(KEEP_ALIVE), place.exchange());
+        let vectors = exchange.call(place.connection().ollama.generate_embeddings(request)).await?.embeddings;
         if vectors.len() != texts.len() {
             return Err(exchange.broken(format!("{} vectors came for {} texts", vectors.len(), texts.len())));
         }

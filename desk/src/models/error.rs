@@ -14,8 +14,17 @@ pub enum ModelError {
          on a slow machine, raise timeout_seconds in cartwise.toml."
     )]
     Stalled { subject: String, seconds: u64 },
-    #[error("{model} was busy with other messages for {seconds} s. If this repeats, choose a smaller model.")]
-    Busy { model: String, seconds: u64 },
+    #[error(
+        "{model} was busy with other messages. If this repeats, add a host to OLLAMA_HOST or choose a smaller model."
+    )]
+    Busy { model: String },
+    #[error("The customer had left, so the model was stopped.")]
+    Abandoned,
+    #[error(
+        "{model} at {host} is not the build that the desk's vectors come from, so it is not used. Give every host the \
+         same build, then restart the desk."
+    )]
+    OtherEmbedder { model: String, host: String },
     #[error("The text is longer than {model} can read.")]
     TooLong { model: String },
     #[error("Ollama reported an error for {subject}: {message}. Run `cartwise doctor`.")]
@@ -33,6 +42,13 @@ pub enum ModelError {
     Download { url: String, cause: String },
     #[error("Could not use the download cache at {path}: {cause}. Free some space, or set CARTWISE_CACHE.")]
     Cache { path: PathBuf, cause: String },
+}
+
+impl ModelError {
+    /// Whether another host might do better.
+    pub(super) fn may_be_the_hosts(&self) -> bool {
+        !matches!(self, Self::TooLong { .. } | Self::Busy { .. } | Self::Abandoned)
+    }
 }
 
 /// The innermost error: reqwest's outer ones say only that a request failed.

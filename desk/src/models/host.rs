@@ -6,9 +6,13 @@ use std::{
     str::FromStr,
 };
 
-/// Where Ollama answers. It parses every spelling of `OLLAMA_HOST` that Ollama does, to the same address.
+/// The value of `OLLAMA_HOST`: one address, or several with commas between them.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct OllamaHost(Url);
+pub struct OllamaHost(Vec<Address>);
+
+/// Where one Ollama answers. It parses every spelling that Ollama does, to the same address.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Address(Url);
 
 impl OllamaHost {
     pub fn from_env() -> Result<Self, ModelError> {
@@ -17,11 +21,19 @@ impl OllamaHost {
 
     /// Whether Ollama shares this machine, and so its memory.
     pub fn is_local(&self) -> bool {
-        self.0.host_str() == Some("localhost") || ip_of(&self.0).is_some_and(|ip| ip.is_loopback())
+        self.0.iter().all(Address::is_local)
     }
 
-    /// Ends in `/`, so that a path can be appended.
-    pub(super) fn url(&self) -> &Url {
+    pub fn each(&self) -> impl ExactSizeIterator<Item = Self> {
+        self.0.iter().map(|address| Self(vec![address.clone()]))
+    }
+
+    pub fn is_several(&self) -> bool {
+        self.0.len() > 1
+    }
+
+    /// Never empty.
+    pub(super) fn addresses(&self) -> &[Address] {
         &self.0
     }
 }
@@ -30,8 +42,40 @@ impl FromStr for OllamaHost {
     type Err = ModelError;
 
     fn from_str(spelling: &str) -> Result<Self, ModelError> {
+        let mut addresses = Vec::new();
+        for spelling in unquoted(spelling).split(',').filter(|spelling| !spelling.trim().is_empty()) {
+            let address = spelling.parse()?;
+            if !addresses.contains(&address) {
+                addresses.push(address);
+            }
+        }
+        Ok(Self(if addresses.is_empty() { vec!["".parse()?] } else { addresses }))
+    }
+}
+
+impl fmt::Display for OllamaHost {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.iter().map(Address::to_string).collect::<Vec<_>>().join(","))
+    }
+}
+
+impl Address {
+    pub fn is_local(&self) -> bool {
+        self.0.host_str() == Some("localhost") || ip_of(&self.0).is_some_and(|ip| ip.is_loopback())
+    }
+
+    /// Ends in `/`, so that a path can be appended.
+    pub fn url(&self) -> &Url {
+        &self.0
+    }
+}
+
+impl FromStr for Address {
+    type Err = ModelError;
+
+    fn from_str(spelling: &str) -> Result<Self, ModelError> {
         let invalid = |cause: String| ModelError::BadHost { spelling: spelling.to_owned(), cause };
-        let bare = spelling.trim().trim_matches(['"', '\'']).trim();
+        let bare = unquoted(spelling);
         let (scheme, rest, default_port) = match bare.split_once("://") {
             None => ("http", bare, 11434),
             Some(("http", rest)) => ("http", rest, 80),
@@ -60,10 +104,14 @@ impl FromStr for OllamaHost {
     }
 }
 
-impl fmt::Display for OllamaHost {
+impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}{}", self.0.origin().ascii_serialization(), self.0.path().trim_end_matches('/'))
     }
+}
+
+fn unquoted(spelling: &str) -> &str {
+    spelling.trim().trim_matches(['"', '\'']).trim()
 }
 
 fn ip_of(url: &Url) -> Option<IpAddr> {
@@ -94,16 +142,22 @@ mod tests {
             (" \"127.0.0.1:8080\" ", "http://127.0.0.1:8080/"),
             ("' localhost '", "http://localhost:11434/"),
         ] {
-            assert_eq!(spelling.parse::<OllamaHost>().unwrap().url().as_str(), address, "{spelling:?}");
+            assert_eq!(spelling.parse::<OllamaHost>().unwrap().0[0].url().as_str(), address, "{spelling:?}");
         }
     }
 
     #[test]
     fn what_is_no_address_is_refused_by_the_variables_name() {
-        for spelling in ["localhost:eleven", "localhost:70000", "ftp://models.example", "two words"] {
+        for spelling in ["localhost:eleven", "localhost:70000", "ftp://models.example", "two words", "gpu-1,gpu-2:x"] {
             let error = spelling.parse::<OllamaHost>().unwrap_err().to_string();
             assert!(error.contains("OLLAMA_HOST"), "{error}");
         }
+    }
+
+    #[test]
+    fn a_list_keeps_its_order_and_names_each_host_once() {
+        let hosts: OllamaHost = "'gpu-2, :8080,,http://gpu-2:11434,'".parse().unwrap();
+        assert_eq!(hosts.to_string(), "http://gpu-2:11434,http://127.0.0.1:8080");
     }
 
     #[test]

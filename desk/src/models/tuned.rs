@@ -1,9 +1,9 @@
 //! Fine-tuned choosers: what they are trained from, and how they get into Ollama.
 
-use super::{Chat, ModelError, ModelSettings, Models, catalogue::same_model, pull::small::SMOLLM2};
+use super::{Chat, ModelError, ModelSettings, Models, catalogue::same_model, gateway::Place, pull::small::SMOLLM2};
 use reqwest::Method;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 /// A chooser whose name starts so is served the short prompt.
 const TUNED_PREFIX: &str = "cartwise-tuned-";
@@ -56,14 +56,15 @@ impl Models {
 
     /// The text that Ollama would give the model for this chat.
     pub async fn rendered_prompt(&self, chat: &Chat) -> Result<String, ModelError> {
-        let (lane, connection) = (self.lane(chat.job), &self.0.connection);
         let mut body = self.request_body(chat).await?;
         (body["stream"], body["_debug_render_only"]) = (json!(false), json!(true));
-        let exchange = connection.about(&lane.model, lane.patience());
-        let answer: serde_json::Value = exchange.json(connection.request(Method::POST, "chat").json(&body)).await?;
-        let prompt = answer["_debug_info"]["rendered_template"].as_str();
-        prompt
-            .map(str::to_owned)
-            .ok_or_else(|| exchange.broken("this Ollama does not show the prompts that it renders"))
+        self.shared.gateway.run(self.lane_for(chat.job), self.need(), |place| render(place, &body)).await
     }
+}
+
+async fn render(place: Place, body: &Value) -> Result<String, ModelError> {
+    let exchange = place.exchange();
+    let answer: Value = exchange.json(place.connection().request(Method::POST, "chat").json(body)).await?;
+    let prompt = answer["_debug_info"]["rendered_template"].as_str();
+    prompt.map(str::to_owned).ok_or_else(|| exchange.broken("this Ollama does not show the prompts that it renders"))
 }

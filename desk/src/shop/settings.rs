@@ -2,7 +2,7 @@
 
 use super::{InitOptions, Origin};
 use crate::{mail::MailSettings, notify::NotifySettings, privacy::PrivacySettings, sign_in::WidgetSettings};
-use crate::{models::ModelSettings, payouts::PayoutSettings};
+use crate::{models::ModelSettings, payouts::PayoutSettings, rate_limits::RateLimitSettings};
 use domain::{
     money::{Currency, Money},
     rules::Rules,
@@ -29,6 +29,7 @@ pub struct Settings {
     pub widget: WidgetSettings,
     pub privacy: PrivacySettings,
     pub payouts: PayoutSettings,
+    pub rate_limits: RateLimitSettings,
 }
 
 #[derive(Deserialize)]
@@ -53,6 +54,8 @@ struct File {
     privacy: PrivacySettings,
     #[serde(default)]
     payouts: PayoutSettings,
+    #[serde(default)]
+    rate_limits: RateLimitSettings,
 }
 
 #[derive(Default, Deserialize)]
@@ -91,6 +94,7 @@ impl Settings {
             privacy: file.privacy,
             rules: file.refunds.into_rules(file.currency)?,
             payouts: file.payouts.checked(file.demo)?,
+            rate_limits: file.rate_limits.overridden(|name| std::env::var(name).ok())?,
         })
     }
 }
@@ -160,11 +164,12 @@ offer_hours = {offer_hours}
 stale_import_hours = {stale_import_hours}
 
 [refunds.category_window_days]
-{windows}{mail}{notify}{widget}{privacy}{payouts}"#,
+{windows}{mail}{notify}{widget}{rate_limits}{privacy}{payouts}"#,
         payouts = if *demo { "" } else { PayoutSettings::INITIAL_TEXT },
         mail = MailSettings::INITIAL_TEXT,
         notify = NotifySettings::INITIAL_TEXT,
         widget = WidgetSettings::INITIAL_TEXT,
+        rate_limits = RateLimitSettings::initial_text(),
         privacy = PrivacySettings::INITIAL_TEXT,
         name = if *demo { "Cartwise" } else { "My shop" },
         time_zone = Value::from(TimeZone::system().iana_name().unwrap_or("UTC")),

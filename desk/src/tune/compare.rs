@@ -55,7 +55,7 @@ impl Desk {
     }
 
     pub(super) async fn digest_of(&self, model: &str) -> Result<String, ModelError> {
-        Ok(self.models.held(model).await?.ok_or_else(|| ModelError::Missing { model: model.to_owned() })?.digest)
+        Ok(self.models.require(model).await?.digest)
     }
 
     /// Each model gets the prompt that the desk would serve it, and its first reply counts.

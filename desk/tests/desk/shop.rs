@@ -45,7 +45,12 @@ pub async fn new_database() -> Option<DatabaseUrl> {
 
 /// In Postgres where the tests have a server, and else in SQLite.
 pub async fn new_shop(dir: &Path, options: &InitOptions) -> Shop {
-    Shop::init_at(dir, options, new_database().await.as_ref()).await.unwrap()
+    let mut shop = Shop::init_at(dir, options, new_database().await.as_ref()).await.unwrap();
+    // Tests write far faster than people.
+    shop.settings.rate_limits.messages_per_minute = 0;
+    let text = fs::read_to_string(shop.settings_path()).unwrap();
+    fs::write(shop.settings_path(), text.replace("messages_per_minute = 30", "messages_per_minute = 0")).unwrap();
+    shop
 }
 
 impl TestShop {

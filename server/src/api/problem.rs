@@ -6,7 +6,7 @@ use axum::{
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use desk::{DeskError, api::ApiError};
+use desk::{DeskError, api::ApiError, rate_limits::RetryAfter};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -14,6 +14,8 @@ use utoipa::ToSchema;
 pub struct Problem {
     #[serde(skip)]
     status: StatusCode,
+    #[serde(skip)]
+    retry_after: Option<RetryAfter>,
     #[schema(inline)]
     error: Cause,
 }
@@ -44,7 +46,12 @@ pub const KINDS: [(StatusCode, &str, &str); 11] = [
 impl Problem {
     pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
         let code = KINDS.iter().find(|(known, ..)| *known == status).map_or("internal", |(_, code, _)| code);
-        Self { status, error: Cause { code, message: message.into() } }
+        Self { status, retry_after: None, error: Cause { code, message: message.into() } }
+    }
+
+    pub fn too_fast(retry_after: RetryAfter) -> Self {
+        let words = format!("A rate limit was met. Try again in {} s.", retry_after.seconds);
+        Self { retry_after: Some(retry_after), ..Self::new(StatusCode::TOO_MANY_REQUESTS, words) }
     }
 
     pub fn malformed(message: impl Into<String>) -> Self {
@@ -57,6 +64,9 @@ impl IntoResponse for Problem {
         let mut response = (self.status, Json(&self)).into_response();
         if self.status == StatusCode::UNAUTHORIZED {
             response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        if let Some(RetryAfter { seconds }) = self.retry_after {
+            response.headers_mut().insert(header::RETRY_AFTER, seconds.into());
         }
         response
     }
@@ -79,6 +89,7 @@ impl From<DeskError> for Problem {
         match error {
             DeskError::Invalid(words) => Self::new(StatusCode::UNPROCESSABLE_ENTITY, words),
             DeskError::NotFound(words) => Self::new(StatusCode::NOT_FOUND, words),
+            DeskError::TooFast { retry_after } => Self::too_fast(retry_after),
             cause => {
                 tracing::error!("a request failed: {cause}");
                 Self::new(StatusCode::INTERNAL_SERVER_ERROR, "The desk hit a fault. Its log has the cause.")

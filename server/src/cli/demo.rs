@@ -4,7 +4,10 @@ use super::{
     ollama_process::OllamaProcess,
     terminal::{note, print},
 };
-use crate::web::{self, SignIn};
+use crate::{
+    telemetry::Exporter,
+    web::{self, SignIn},
+};
 use anyhow::{Result, ensure};
 use desk::{
     Desk,
@@ -42,8 +45,10 @@ pub async fn run(folder: &Path, args: Args) -> Result<()> {
             desk = prepare(folder, &args, &mut ollama) => desk?,
         };
         print(format!("The demo shop is at http://{} (Ctrl-C stops it)", listener.local_addr()?))?;
+        let spans = Exporter::watch(&desk);
         let served = web::serve(desk.clone(), listener, SignIn::Demo, stop).await;
         desk.stop().await;
+        spans.flush().await;
         served
     }
     .await;

@@ -2,6 +2,7 @@
 
 mod ask;
 mod backup;
+mod completions;
 mod customers;
 mod demo;
 mod doctor;
@@ -22,6 +23,7 @@ pub mod terminal;
 mod traces;
 mod tune;
 
+use crate::telemetry::{Exporter, logs};
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use desk::{Desk, models::OllamaHost, shop::Shop};
@@ -29,11 +31,18 @@ use std::path::{Path, PathBuf};
 
 /// A refund and support desk that a shop runs on its own machine, on small Ollama models.
 #[derive(Parser)]
-#[command(name = "cartwise", version, after_help = "OLLAMA_HOST says where Ollama is [default: 127.0.0.1:11434].")]
+#[command(
+    name = "cartwise",
+    version,
+    after_help = "OLLAMA_HOST says where Ollama is; put commas between several [default: 127.0.0.1:11434]."
+)]
 pub struct Cli {
     /// The shop's folder [default: the current folder; for `demo`, demo-shop]
     #[arg(long, global = true, env = "CARTWISE_SHOP", value_name = "DIR")]
     shop: Option<PathBuf>,
+    /// How logs are written to standard error
+    #[arg(long, global = true, env = "CARTWISE_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    pub log_format: logs::Format,
     #[command(subcommand)]
     command: Command,
 }
@@ -71,7 +80,7 @@ enum Command {
     /// Export or erase one customer, or make them a sign-in link
     #[command(subcommand)]
     Customers(customers::Command),
-    /// Add staff accounts
+    /// Add and remove staff accounts, or change a password
     #[command(subcommand)]
     Staff(staff::Command),
     /// Make, list and revoke keys for the JSON API and MCP
@@ -84,6 +93,8 @@ enum Command {
     MoveToPostgres(postgres::Args),
     /// Say what is wrong with the shop, Ollama or the models, and how to fix it
     Doctor(doctor::Args),
+    /// Print the script with which a shell completes these commands
+    Completions(completions::Args),
 }
 
 impl Cli {
@@ -109,6 +120,7 @@ impl Cli {
             Command::Restore(args) => backup::restore(shop, args).await,
             Command::MoveToPostgres(args) => postgres::run(shop, args).await,
             Command::Doctor(args) => doctor::run(shop, args).await,
+            Command::Completions(args) => completions::run(args),
         }
     }
 }
@@ -126,7 +138,9 @@ async fn with_trial_desk<T>(shop: &Path, work: impl AsyncFnOnce(&Desk) -> Result
 
 async fn with_desk_of<T>(shop: Shop, work: impl AsyncFnOnce(&Desk) -> Result<T>) -> Result<T> {
     let desk = Desk::open(shop, OllamaHost::from_env()?).await?;
+    let spans = Exporter::watch(&desk);
     let result = work(&desk).await;
     desk.stop().await;
+    spans.flush().await;
     result
 }

@@ -18,7 +18,7 @@ pub struct OllamaProcess(Option<Child>);
 impl OllamaProcess {
     pub async fn start_unless_one_answers(&mut self, models: &Models) -> Result<()> {
         match models.ollama_version().await {
-            Err(ModelError::Unreachable { .. }) if models.host().is_local() => {}
+            Err(ModelError::Unreachable { .. }) if models.host().is_local() && !models.host().is_several() => {}
             answered => return Ok(answered.map(drop)?),
         }
         let log_path = cache_dir().join("ollama.log");
@@ -30,7 +30,8 @@ impl OllamaProcess {
         command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log).kill_on_drop(true);
         let child = match command.spawn() {
             Err(error) if error.kind() == ErrorKind::NotFound => bail!(
-                "Ollama does not answer at {} and is not installed. Use `./run demo`, which installs it.",
+                "Ollama does not answer at {} and is not installed. Get it from https://ollama.com, or in a \
+                 checkout use `./run demo`, which installs it.",
                 models.host()
             ),
             spawned => self.0.insert(spawned.context("cannot start `ollama serve`")?),

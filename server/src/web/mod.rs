@@ -2,11 +2,14 @@
 
 mod assets;
 mod callers;
+mod clients;
 mod forms;
+mod health;
 mod pages;
 mod refunds_csv;
 mod sessions;
 mod streams;
+mod throttle;
 mod upload;
 mod widget;
 
@@ -16,7 +19,7 @@ use axum::{
     middleware,
     routing::get,
 };
-use desk::Desk;
+use desk::{Desk, monitoring::ScrapeToken};
 use std::{net::SocketAddr, time::Duration};
 use tokio::{net::TcpListener, sync::watch};
 use tower_http::{
@@ -51,7 +54,8 @@ pub async fn serve(
     let demo = sign_in == SignIn::Demo && listener.local_addr()?.ip().is_loopback();
     let (stop, stopping) = watch::channel(());
     let stopping = Stopping(stopping);
-    let service = router(desk, demo, stopping.clone()).into_make_service_with_connect_info::<SocketAddr>();
+    let service = router(desk, demo, stopping.clone(), ScrapeToken::from_env()?)
+        .into_make_service_with_connect_info::<SocketAddr>();
     // Events are small, and each should leave at once.
     let listener = axum::serve::ListenerExt::tap_io(listener, |connection| _ = connection.set_nodelay(true));
     let server = axum::serve(listener, service).with_graceful_shutdown(stopping.begun());
@@ -76,7 +80,7 @@ impl Stopping {
     }
 }
 
-fn router(desk: Desk, demo: bool, stopping: Stopping) -> Router {
+fn router(desk: Desk, demo: bool, stopping: Stopping, scrape_token: Option<ScrapeToken>) -> Router {
     let visitors = Router::new()
         .merge(pages::visitor_functions())
         .merge(forms::routes())
@@ -94,7 +98,9 @@ fn router(desk: Desk, demo: bool, stopping: Stopping) -> Router {
         .layer(middleware::from_fn_with_state(desk.clone(), widget::allow_frames))
         .layer(CompressionLayer::new())
         .merge(crate::api::routes(desk.clone(), stopping))
-        .route("/healthz", get("ok\n"))
+        .layer(middleware::from_fn_with_state(throttle::Throttle::new(desk.clone()), throttle::admit))
+        .layer(middleware::from_fn_with_state(desk.clone(), health::observe))
+        .merge(health::routes(desk.clone(), scrape_token))
         .merge(assets::routes())
         .layer(origin_check(&desk))
         .layer(unless_set(header::CACHE_CONTROL, "no-store"))

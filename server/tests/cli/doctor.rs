@@ -1,4 +1,7 @@
-use crate::workplace::{Workplace, assert_says, stdout};
+use crate::{
+    stand_in::StandIn,
+    workplace::{Workplace, assert_says, stdout},
+};
 use assert_cmd::assert::OutputAssertExt;
 use serde_json::Value;
 
@@ -44,4 +47,17 @@ fn a_mistyped_setting_and_a_damaged_database_are_problems() {
     assert_says(&complaints(&place, 1)[0], &["problem database"]);
     place.edit("shop/cartwise.toml", "timeout_seconds", "timeout");
     assert_says(&complaints(&place, 1)[0], &["problem settings", "timeout"]);
+}
+
+#[test]
+fn each_host_is_examined_and_their_embedders_are_compared() {
+    let place = Workplace::with_demo_shop();
+    let second = place.runtime.block_on(StandIn::start());
+    let hosts = place.ollama.host_with(&second).to_string();
+    let doctor = |code| stdout(&place.command(&["doctor"]).env("OLLAMA_HOST", &hosts).assert().code(code));
+    doctor(0);
+    second.remove_model("stand-in-writer");
+    second.change_digests();
+    let host = second.host();
+    assert_says(&doctor(1), &[&format!("{host}: Ollama does not have"), &format!("at {host} is not the build")]);
 }

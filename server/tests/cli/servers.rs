@@ -2,6 +2,7 @@ use crate::{
     stand_in::{Endpoint, Script},
     workplace::{Workplace, assert_says},
 };
+use reqwest::header::HeaderMap;
 use std::{
     io::{BufRead, BufReader, Read},
     net::TcpListener,
@@ -9,50 +10,73 @@ use std::{
 };
 
 /// `serve` or `demo` on a free port. It is killed if its test fails first.
-pub struct Server(Child);
+pub struct Server {
+    process: Child,
+    url: Option<String>,
+}
+
+pub struct Answer {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub body: String,
+}
 
 impl Server {
     pub fn start(place: &Workplace, args: &[&str]) -> Self {
+        Self::start_with(place, args, &[])
+    }
+
+    pub fn start_with(place: &Workplace, args: &[&str], variables: &[(&str, &str)]) -> Self {
         let mut command = place.command(&[args, &["--listen", "127.0.0.1:0"]].concat());
-        Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+        command.envs(variables.iter().copied()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        Self { process: command.spawn().unwrap(), url: None }
     }
 
     /// Waits for the printed address.
     pub fn url(&mut self) -> String {
-        let mut line = String::new();
-        BufReader::new(self.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-        let Some(url) = line.split_whitespace().find(|word| word.starts_with("http://")) else {
-            panic!("no address was printed: {}", self.log())
-        };
-        url.to_owned()
+        if self.url.is_none() {
+            let mut line = String::new();
+            BufReader::new(self.process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+            self.url = line.split_whitespace().find(|word| word.starts_with("http://")).map(String::from);
+        }
+        self.url.clone().unwrap_or_else(|| panic!("no address was printed: {}", self.log()))
     }
 
-    fn health(&mut self, place: &Workplace) -> u16 {
-        let url = self.url();
-        let client = reqwest::Client::builder().no_proxy().build().unwrap();
-        place.runtime.block_on(async { client.get(format!("{url}/healthz")).send().await }).unwrap().status().as_u16()
+    pub fn get(&mut self, place: &Workplace, path: &str, headers: &[(&str, &str)]) -> Answer {
+        let client = reqwest::Client::builder().no_proxy().tls_built_in_root_certs(false).build().unwrap();
+        let request = client.get(self.url() + path);
+        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+        place.runtime.block_on(async {
+            let response = request.send().await.unwrap();
+            let (status, headers) = (response.status().as_u16(), response.headers().clone());
+            Answer { status, headers, body: response.text().await.unwrap() }
+        })
+    }
+
+    pub fn health(&mut self, place: &Workplace) -> u16 {
+        self.get(place, "/healthz", &[]).status
     }
 
     /// Asserts a clean exit, and gives standard error.
-    fn stop_with(mut self, signal: &str) -> String {
-        let kill = Command::new("sh").arg("-c").arg(format!("kill -s {signal} {}", self.0.id())).status();
+    pub fn stop_with(mut self, signal: &str) -> String {
+        let kill = Command::new("sh").arg("-c").arg(format!("kill -s {signal} {}", self.process.id())).status();
         assert!(kill.unwrap().success());
         let log = self.log();
-        assert!(self.0.wait().unwrap().success(), "{log}");
+        assert!(self.process.wait().unwrap().success(), "{log}");
         log
     }
 
     fn log(&mut self) -> String {
         let mut log = String::new();
-        self.0.stderr.as_mut().unwrap().read_to_string(&mut log).unwrap();
+        self.process.stderr.as_mut().unwrap().read_to_string(&mut log).unwrap();
         log
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
+        _ = self.process.kill();
+        _ = self.process.wait();
     }
 }
 

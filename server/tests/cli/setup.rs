@@ -80,4 +80,18 @@ fn staff_add_reads_the_password_from_standard_input_and_refuses_a_second_account
     };
     add().success();
     assert_says(&stderr(&add().code(1)), &["already"]);
+
+    assert_eq!(place.succeed(&["staff", "list"]), "meera\n");
+    place.fail(&["staff", "password", "meera"], 1, &["No password"]);
+    place.succeed(&["staff", "remove", "meera"]);
+    place.fail(&["staff", "remove", "meera"], 1, &["no staff account named `meera`"]);
+}
+
+#[test]
+fn completions_need_no_shop_and_know_the_commands() {
+    let place = Workplace::new();
+    for shell in ["bash", "zsh", "fish"] {
+        assert_says(&place.succeed(&["completions", shell]), &["cartwise", "doctor", "no-router"]);
+    }
+    place.fail(&["completions", "dos"], 2, &["bash"]);
 }

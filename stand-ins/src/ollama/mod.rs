@@ -51,6 +51,7 @@ struct State {
     down: bool,
     models: BTreeSet<String>,
     holds_every_blob: bool,
+    has_other_builds: bool,
     scripts: HashMap<Endpoint, VecDeque<Script>>,
     improviser: Option<Improviser>,
     requests: HashMap<Endpoint, Vec<Value>>,
@@ -88,6 +89,11 @@ impl StandIn {
 
     pub fn host(&self) -> OllamaHost {
         self.address.to_string().parse().unwrap()
+    }
+
+    /// This one, then the other.
+    pub fn host_with(&self, other: &Self) -> OllamaHost {
+        format!("{},{}", self.address, other.address).parse().unwrap()
     }
 
     /// Settings whose chooser makes native calls.
@@ -149,6 +155,11 @@ impl StandIn {
 
     pub fn remove_model(&self, name: &str) {
         self.state.send_modify(|state| assert!(state.models.remove(name), "{name} was not held"));
+    }
+
+    /// As if its models had been pulled again after an update.
+    pub fn change_digests(&self) {
+        self.state.send_modify(|state| state.has_other_builds = true);
     }
 
     pub fn hold_every_blob(&self) {

@@ -26,9 +26,10 @@ pub fn router(state: SharedState) -> Router {
 }
 
 async fn tags(State(state): State<SharedState>) -> Json<Value> {
+    let digest = if state.borrow().has_other_builds { "another-build" } else { embedding::DIGEST };
     let listing = |name: &String| {
         let tag = if name.contains(':') { "" } else { ":latest" };
-        json!({ "name": format!("{name}{tag}"), "digest": embedding::DIGEST, "size": MODEL_BYTES })
+        json!({ "name": format!("{name}{tag}"), "digest": digest, "size": MODEL_BYTES })
     };
     Json(json!({ "models": state.borrow().models.iter().map(listing).collect::<Value>() }))
 }

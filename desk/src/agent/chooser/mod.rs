@@ -13,7 +13,10 @@ use super::{
     tools::{Call, ProposeRefund, Tool},
     turn::Turn,
 };
-use crate::{DeskError, models::ToolCallFunction};
+use crate::{
+    DeskError,
+    models::{ModelError, Models, ToolCallFunction},
+};
 use briefing::{Briefing, order_fact, refund_under_way};
 use domain::{
     intent::Intent,
@@ -64,7 +67,8 @@ impl Turn {
         }
         let orders = self.orders.clone();
         let target = reading.target(&orders, &self.thread);
-        let models = self.desk().models.clone();
+        // With the router's best guess to fall back on, the chooser is not worth a long wait.
+        let models = if route.is_some() { &self.optional_models } else { &self.desk().models }.clone();
         let briefing = Briefing::new(
             &self.desk().staff_voice(),
             &target,
@@ -76,7 +80,13 @@ impl Turn {
         let (mut tried, mut wants_status) = (Vec::new(), false);
 
         'steps: for _ in 0..MAX_STEPS {
-            let requests = self.ask_chooser(&mut transcript).await?;
+            let requests = match self.ask_chooser(&models, &mut transcript).await {
+                Err(DeskError::Model(ModelError::Busy { .. } | ModelError::Abandoned)) if route.is_some() => {
+                    self.decided_by = Source::Router;
+                    break;
+                }
+                asked => asked?,
+            };
             let mut results = Vec::new();
             for request in &requests {
                 if tried.contains(&(request.name.clone(), request.arguments.clone())) {
@@ -108,8 +118,12 @@ impl Turn {
         if names_no_order && may_be_question(route) { Plan::Policy } else { route.into() }
     }
 
-    async fn ask_chooser(&self, transcript: &mut Transcript) -> Result<Vec<ToolCallFunction>, DeskError> {
-        let (models, chat) = (&self.desk().models, transcript.chat());
+    async fn ask_chooser(
+        &self,
+        models: &Models,
+        transcript: &mut Transcript,
+    ) -> Result<Vec<ToolCallFunction>, DeskError> {
+        let chat = transcript.chat();
         let step = self.session.recorder.begin(
             StepKind::Choose,
             &models.settings().chooser,

@@ -1,12 +1,12 @@
 //! Imports a tuned chooser's weights from a folder.
 
-use super::{Listener, MAX_SILENCE, Pull};
+use super::{Listener, Pull};
 use crate::{
     DeskError,
     models::{Base, Job, Models},
     task::finished,
 };
-use serde_json::{Map, json};
+use serde_json::json;
 use sha2::{Digest, Sha256};
 use std::{
     collections::BTreeMap,
@@ -18,8 +18,8 @@ const WEIGHTS: &str = "model.safetensors";
 const VERSION_CHARS: usize = 8;
 
 impl Models {
-    /// Creates the model at q8_0, formatted and stopped as the present chooser is, and gives its name. The name holds a
-    /// digest of the weights, so it never replaces another model.
+    /// Creates the model on every host at q8_0, formatted and stopped as the present chooser is, and gives its name. The
+    /// name holds a digest of the weights, so it never replaces another model.
     pub async fn import_tuned(&self, base: Base, folder: &Path, listener: Listener<'_>) -> Result<String, DeskError> {
         let chooser = self.show(&self.settings().chooser).await?;
         let digests = finished(tokio::task::spawn_blocking({
@@ -31,17 +31,7 @@ impl Models {
             return Err(DeskError::Setup(format!("{} holds no {WEIGHTS}; train again", folder.display())));
         };
         let model = &base.tuned_name(version);
-        let pull = Pull { models: self, model, exchange: self.0.connection.about(model, MAX_SILENCE), listener };
-
-        let mut files = Map::new();
-        for (name, sha256) in &digests {
-            let (path, digest) = (folder.join(name), format!("sha256:{sha256}"));
-            if !pull.holds_blob(&digest).await? {
-                pull.report(&format!("importing {name}"), 0, 0);
-                pull.post_blob(&digest, tokio::fs::File::open(&path).await.map_err(DeskError::io(&path))?).await?;
-            }
-            files.insert(name.clone(), digest.into());
-        }
+        let files: BTreeMap<_, _> = digests.iter().map(|(name, sha256)| (name, format!("sha256:{sha256}"))).collect();
         let stop = &self.traits(Job::Chooser).await?.stop;
         let mut body = json!({
             "model": model, "files": files, "quantize": "q8_0", "template": chooser.template, "parameters": { "stop": stop },
@@ -52,7 +42,17 @@ impl Models {
                 body[field] = json!(name.trim());
             }
         }
-        pull.create(&body).await?;
+        for host in &self.shared.gateway.hosts {
+            let pull = Pull::new(self, host, model, listener);
+            for (name, digest) in &files {
+                if !pull.holds_blob(digest).await? {
+                    pull.report(&format!("importing {name}"), 0, 0);
+                    let path = folder.join(name);
+                    pull.post_blob(digest, tokio::fs::File::open(&path).await.map_err(DeskError::io(&path))?).await?;
+                }
+            }
+            pull.create(&body).await?;
+        }
         Ok(model.clone())
     }
 }

@@ -6,7 +6,10 @@ pub(super) mod small;
 
 pub use hub::Hub;
 
-use super::{ModelError, Models, connection::Exchange};
+use super::{
+    ModelError, Models,
+    connection::{Connection, Exchange},
+};
 use futures::{Stream, StreamExt, TryStreamExt};
 use ollama_rs::models::pull::PullModelStatus;
 use reqwest::{Body, Method};
@@ -31,15 +34,23 @@ pub struct Progress<'a> {
 type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
 
 impl Models {
-    /// Gets each model that Ollama lacks, and leaves alone those that it has.
+    /// Gets each model that a host lacks, and leaves alone those that it has. A host that fails does not keep the
+    /// others from theirs.
     pub async fn pull(&self, hub: &Hub, listener: Listener<'_>) -> Result<(), ModelError> {
+        let mut outcome = Ok(());
+        for host in &self.shared.gateway.hosts {
+            outcome = outcome.and(self.pull_to(host, hub, listener).await);
+        }
+        outcome
+    }
+
+    async fn pull_to(&self, host: &Connection, hub: &Hub, listener: Listener<'_>) -> Result<(), ModelError> {
         for model in self.settings().names() {
-            let pull = Pull { models: self, model, exchange: self.0.connection.about(model, MAX_SILENCE), listener };
-            if self.held(model).await?.is_none() {
-                match small::named(model) {
-                    Some(source) => pull.import(hub, source).await?,
-                    None => pull.ask_library().await?,
-                }
+            let pull = Pull::new(self, host, model, listener);
+            match (self.held_at(host, model).await, small::named(model)) {
+                (Err(ModelError::Missing { .. }), Some(source)) => pull.import(hub, source).await?,
+                (Err(ModelError::Missing { .. }), None) => pull.ask_library().await?,
+                (held, _) => drop(held?),
             }
             pull.report("ready", 0, 0);
         }
@@ -47,16 +58,25 @@ impl Models {
     }
 }
 
+/// One model on its way to one host.
 struct Pull<'a> {
     models: &'a Models,
+    host: &'a Connection,
     model: &'a str,
+    /// The model's name, with its host if there are several.
+    title: String,
     exchange: Exchange,
     listener: Listener<'a>,
 }
 
-impl Pull<'_> {
+impl<'a> Pull<'a> {
+    fn new(models: &'a Models, host: &'a Connection, model: &'a str, listener: Listener<'a>) -> Self {
+        let title = if models.host().is_several() { format!("{model} at {}", host.address) } else { model.to_owned() };
+        Self { models, host, model, title, exchange: host.about(model, MAX_SILENCE), listener }
+    }
+
     async fn ask_library(&self) -> Result<(), ModelError> {
-        let ollama = &self.models.0.connection.ollama;
+        let ollama = &self.host.ollama;
         let mut statuses = self.exchange.call(ollama.pull_model_stream(self.model.to_owned(), false)).await?;
         self.follow(async_stream::try_stream! {
             while let Some(status) = self.exchange.call(statuses.try_next()).await? {
@@ -81,7 +101,7 @@ impl Pull<'_> {
     }
 
     async fn create(&self, body: &Value) -> Result<(), ModelError> {
-        let response = self.exchange.send(self.models.0.connection.request(Method::POST, "create").json(body)).await?;
+        let response = self.exchange.send(self.host.request(Method::POST, "create").json(body)).await?;
         self.follow(self.exchange.clone().lines(response)).await
     }
 
@@ -98,12 +118,12 @@ impl Pull<'_> {
 
     /// Ask first: posting a blob that Ollama holds can reset the connection.
     async fn holds_blob(&self, digest: &str) -> Result<bool, ModelError> {
-        let request = self.models.0.connection.request(Method::HEAD, &format!("blobs/{digest}"));
-        Ok(self.models.lookup(self.model).attempt(request).await?.status().is_success())
+        let request = self.host.request(Method::HEAD, &format!("blobs/{digest}"));
+        Ok(self.models.lookup(self.host, self.model).attempt(request).await?.status().is_success())
     }
 
     async fn post_blob(&self, digest: &str, content: tokio::fs::File) -> Result<(), ModelError> {
-        let request = self.models.0.connection.request(Method::POST, &format!("blobs/{digest}"));
+        let request = self.host.request(Method::POST, &format!("blobs/{digest}"));
         let body = Body::wrap_stream(ReaderStream::with_capacity(content, UPLOAD_CHUNK_BYTES));
         self.exchange.send(request.body(body)).await.map(drop)
     }
@@ -124,6 +144,6 @@ impl Pull<'_> {
     }
 
     fn report(&self, stage: &str, done_bytes: u64, total_bytes: u64) {
-        (self.listener)(Progress { model: self.model, stage, done_bytes, total_bytes });
+        (self.listener)(Progress { model: &self.title, stage, done_bytes, total_bytes });
     }
 }

@@ -3,4 +3,5 @@ mod conversation;
 mod faults;
 mod inbox;
 mod live;
+mod load;
 mod money;

@@ -2,6 +2,7 @@
 
 mod deadlines;
 mod embeddings;
+mod hosts;
 mod pulls;
 mod replies;
 mod requests;

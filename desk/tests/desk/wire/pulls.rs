@@ -5,7 +5,7 @@ use serde_json::json;
 use std::sync::Mutex;
 
 /// Its hub is the stand-in, which has no files to download.
-async fn pull(ollama: &StandIn, models: &Models) -> Result<Vec<String>, ModelError> {
+pub async fn pull(ollama: &StandIn, models: &Models) -> Result<Vec<String>, ModelError> {
     let cache = tempfile::tempdir().unwrap();
     let hub = Hub { endpoint: ollama.host().to_string(), cache: cache.path().into() };
     let heard = Mutex::new(Vec::new());

@@ -33,3 +33,20 @@ fn bad_input_gets_json_that_names_the_cause_and_nothing_is_stored() {
     }
     assert_eq!(api.ok(api.get(&chat))["events"], json!([]));
 }
+
+#[test]
+fn a_customer_or_an_address_past_its_limit_gets_429_with_the_time_to_wait() {
+    for (setting, limit) in [("messages_per_minute = 30", 1), ("requests_per_minute = 600", 2)] {
+        let place = crate::workplace::Workplace::with_demo_shop();
+        place.edit("shop/cartwise.toml", setting, &format!("{} = {limit}", setting.split(' ').next().unwrap()));
+        let api = Api::serve(place);
+        let messages = format!("{}/messages", api.conversation("priya"));
+        let hello = || api.post(&messages, json!({ "text": "Hello" }));
+        api.ok(hello());
+
+        let refused = api.place.runtime.block_on(async { hello().send().await }).unwrap();
+        let seconds: u64 = refused.headers()["retry-after"].to_str().unwrap().parse().unwrap();
+        assert!(refused.status() == 429 && (1..=60).contains(&seconds), "{setting}: {refused:?}");
+        assert_eq!(api.call(hello()).body["error"]["code"], "too_fast");
+    }
+}

@@ -1,0 +1,23 @@
+//! Logs go to standard error, as lines for a person or as JSON for a program.
+
+use std::io::IsTerminal;
+use tracing_subscriber::{EnvFilter, filter::LevelFilter};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    /// One object on each line
+    Json,
+}
+
+pub fn start(format: Format) {
+    let filter = EnvFilter::builder().with_default_directive(LevelFilter::WARN.into()).with_env_var("CARTWISE_LOG");
+    let logs = tracing_subscriber::fmt()
+        .with_env_filter(filter.from_env_lossy())
+        .with_writer(std::io::stderr)
+        .log_internal_errors(false);
+    match format {
+        Format::Text => logs.with_ansi(std::io::stderr().is_terminal()).init(),
+        Format::Json => logs.json().flatten_event(true).init(),
+    }
+}
