@@ -79,12 +79,15 @@ impl Build {
         // The outer build holds the lock on its own folder. OUT_DIR is TARGET/PROFILE/build/PACKAGE/out.
         let folder = self.out.ancestors().nth(4).context("OUT_DIR is not in a target folder")?.join("client");
         let (profile, subfolder) = if self.release { ("wasm-release", "wasm-release") } else { ("dev", "debug") };
+        // Hydration needs the same markup on both sides. `cargo install --git` does not read .cargo/config.toml, which
+        // the inner build would, so the flag comes from the outer build alone.
+        let erased = env::var_os("CARGO_CFG_ERASE_COMPONENTS").is_some();
         let status = Command::new(env::var("CARGO")?)
             .current_dir(&self.workspace)
-            .args(["build", "-p", "app", "--lib", "--features", "hydrate", "--target", WASM_TARGET])
+            .args(["build", "--locked", "-p", "app", "--lib", "--features", "hydrate", "--target", WASM_TARGET])
             .args(["--profile", profile, "--target-dir"])
             .arg(&folder)
-            .env_remove("CARGO_ENCODED_RUSTFLAGS")
+            .env("CARGO_ENCODED_RUSTFLAGS", if erased { "--cfg\x1ferase_components" } else { "" })
             .env_remove("RUSTC_WORKSPACE_WRAPPER")
             .status()?;
         ensure!(status.success(), "the browser client did not compile");
