@@ -12,6 +12,8 @@ mod console;
 pub mod document;
 pub mod error;
 pub mod live;
+#[cfg(feature = "ssr")]
+pub mod offer;
 pub mod paths;
 mod routes;
 mod sources;

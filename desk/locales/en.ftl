@@ -62,6 +62,7 @@ ask-amount = I can refund up to { $amount }{ $cite }. How much would you like?
 ## Hand-overs
 
 policy-says = Our policy says: “{ $text }”{ $cite }
+from-assistant = { $text } (sent by your assistant)
 handed-over = I have passed this to a colleague, who will reply here.
 refer-order = A colleague will look at this order{ $cite }.
 refer-reason = A colleague decides on returns like this, and will reply here{ $cite }.

@@ -59,6 +59,7 @@ ask-amount = { $amount } tak ka refund ho sakta hai{ $cite }. Aap kitna chahte h
 ## Hand-overs
 
 policy-says = Hamari policy mein likha hai: “{ $text }”{ $cite }
+from-assistant = { $text } (aapke assistant ne bheja)
 handed-over = Maine yeh hamare colleague ko bhej diya hai. Woh yahin jawab denge.
 refer-order = Hamare colleague is order ko dekhenge{ $cite }.
 refer-reason = Aise return ka faisla hamare colleague karte hain. Woh yahin jawab denge{ $cite }.

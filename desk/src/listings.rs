@@ -30,7 +30,7 @@ pub struct ItemListing {
     pub quantity: u32,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, schemars::JsonSchema)]
 pub struct RefundListing {
     pub id: RefundId,
     pub order_id: OrderId,

@@ -37,6 +37,8 @@ pub enum Source {
     Code,
     Router,
     Chooser,
+    /// The customer's own assistant.
+    Mcp,
 }
 
 /// How a run ended for the customer.

@@ -5,6 +5,7 @@
 
 mod api;
 mod cli;
+mod mcp;
 mod telemetry;
 mod web;
 

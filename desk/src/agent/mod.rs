@@ -1,5 +1,6 @@
 //! The path of one message: store, read, route, choose if unsure, tools, outcome, write, check, show.
 
+pub mod assistant;
 pub(crate) mod chooser;
 mod hearing;
 mod plan;

@@ -128,8 +128,7 @@ impl Desk {
                 if refund.customer != *customer {
                     return Err(ledger::not_found());
                 }
-                let key = if *accept { "button-accept" } else { "button-reject" };
-                voice.say_with(key, &[("amount", &voice.money(refund.amount))])
+                voice.answer_label(&refund, *accept)
             }
             Choice::Order(id) => voice.order_title(&orders::require(db, customer, id).await?),
             Choice::Refund { order, .. } => {

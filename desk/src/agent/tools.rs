@@ -6,10 +6,12 @@
 use crate::models::{ToolFunctionInfo, ToolInfo, ToolType};
 use domain::refund::Reason;
 use schemars::{JsonSchema, generate::SchemaSettings};
-use serde::{Deserialize, Deserializer, de::DeserializeOwned};
+use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Traces store a bit for each by its position, so a new tool goes at the end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Tool {
     GetOrder,
     SearchPolicies,
@@ -100,6 +102,10 @@ impl From<GivenReason> for Option<Reason> {
 
 impl Tool {
     pub const ALL: [Tool; 4] = [Self::GetOrder, Self::SearchPolicies, Self::ProposeRefund, Self::HandOver];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|tool| tool.name() == name)
+    }
 
     pub fn name(self) -> &'static str {
         match self {

@@ -103,7 +103,7 @@ impl Turn {
     }
 
     /// `None` when staff have taken the conversation since the messages came.
-    async fn begin(session: Session, messages: Vec<Message>, manner: Manner) -> Result<Option<Self>, DeskError> {
+    pub async fn begin(session: Session, messages: Vec<Message>, manner: Manner) -> Result<Option<Self>, DeskError> {
         let (desk, customer) = (&session.desk, &session.customer.id);
         let optional_models = desk.models.optional(desk.presence.departure(&session.conversation));
         let mut db = desk.read().await?;
@@ -174,7 +174,7 @@ impl Turn {
     }
 
     /// What the records say goes out at once, in one transaction. Only an answer from the policies is written after.
-    async fn deliver(mut self, mut reply: Reply) -> Result<Ending, DeskError> {
+    pub async fn deliver(mut self, mut reply: Reply) -> Result<Ending, DeskError> {
         let desk = self.desk().clone();
         let facts = std::mem::take(&mut reply.facts);
         if !facts.is_empty() {

@@ -72,7 +72,7 @@ impl Desk {
         let (staff, decision) = (key.as_staff(Scope::ApprovalsWrite)?, Decision::try_from(ruling)?);
         let (attempt, mut change) = (Attempt::new(key, token, &("ruling", refund, &decision))?, self.change().await?);
         if let Some(first) = attempt.claim(&mut change).await? {
-            return Ok(first);
+            return Ok(attempt.commit(change, first).await?);
         }
         let decided = refunds::decide(&mut change, &staff, refund, decision).await?;
         Ok(attempt.commit(change, RulingResult { refund: decided.refund.into(), decided_by: decided.by }).await?)

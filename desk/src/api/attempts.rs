@@ -42,7 +42,8 @@ impl<'k> Attempt<'k> {
         Ok(Self { key, token_hash, request_hash: fingerprint(&serde_json::to_string(request)?) })
     }
 
-    /// The first try's result, if this is a replay. If not, the caller does the work and then calls `commit`.
+    /// The first try's result, if this is a replay. Either way the caller ends with `commit`: writes that
+    /// queue share one, so the first try may not be durable yet.
     pub async fn claim<T: DeserializeOwned>(&self, change: &mut Change<'_>) -> Result<Option<T>, ApiError> {
         match self.first_try(change).await? {
             None => Ok(None),

@@ -68,7 +68,7 @@ impl Desk {
         }
         let (attempt, mut change) = (Attempt::new(key, token, &("conversation", &request))?, self.change().await?);
         if let Some(first) = attempt.claim(&mut change).await? {
-            return Ok(first);
+            return Ok(attempt.commit(change, first).await?);
         }
         let customer = match named {
             Some(id) => customers::find(change.db(), id).await?,
@@ -142,10 +142,8 @@ impl Desk {
     /// Every try gets the first one's id, and the desk counts a message once for each id.
     async fn message_id(&self, attempt: Attempt<'_>) -> Result<MessageId, ApiError> {
         let mut change = self.change().await?;
-        match attempt.claim(&mut change).await? {
-            Some(first) => Ok(first),
-            None => Ok(attempt.commit(change, new_id()).await?),
-        }
+        let id = attempt.claim(&mut change).await?.unwrap_or_else(new_id);
+        Ok(attempt.commit(change, id).await?)
     }
 
     /// To a key for one customer, another's conversation is as absent as one that never was.

@@ -7,6 +7,7 @@ use domain::{
     policy,
     refund::Status,
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -69,7 +70,7 @@ pub enum Holder {
     Staff,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema, ToSchema)]
 pub struct Citation {
     pub n: u32,
     /// A policy paragraph such as `returns-0`, or an order such as `order-4471`.
@@ -103,13 +104,12 @@ pub struct Button {
 impl ChatEvent {
     /// `None` for what only concerns the chat page.
     pub(super) fn of(event: Event) -> Option<Self> {
-        let citation = |policy::Citation { n, id, title, text, .. }| Citation { n, id, title, text };
         let button = |chat::Button { label, choice }| Button { label, choice };
         let happening = match event.body {
             Body::Customer { text, .. } => Happening::Customer { text },
             Body::Working { label } => Happening::Working { label },
             Body::Said { run, text, citations } => {
-                Happening::Said { run, text, citations: citations.into_iter().map(citation).collect() }
+                Happening::Said { run, text, citations: citations.into_iter().map(Citation::from).collect() }
             }
             Body::Refund(card) => Happening::Refund { refund: card.into() },
             Body::Buttons(buttons) => Happening::Buttons { buttons: buttons.into_iter().map(button).collect() },
@@ -119,6 +119,12 @@ impl ChatEvent {
             Body::Rated { .. } | Body::Labels(_) => return None,
         };
         Some(Self { id: event.id, at: event.when.at.0, happening })
+    }
+}
+
+impl From<policy::Citation> for Citation {
+    fn from(policy::Citation { n, id, title, text, .. }: policy::Citation) -> Self {
+        Self { n, id, title, text }
     }
 }
 

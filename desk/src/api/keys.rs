@@ -4,7 +4,6 @@ use super::ApiError;
 use crate::{
     Customer, Desk, DeskError, Staff,
     access::{checked_name, fingerprint},
-    customers,
     sign_in::new_secret,
     store::{
         Row,
@@ -151,13 +150,7 @@ impl Desk {
         Ok(Key(listing(&row.ok_or(ApiError::UnknownKey)?)?))
     }
 
-    /// The customer whom an MCP key names.
-    pub async fn mcp_customer(&self, key: &Key) -> Result<Customer, ApiError> {
-        key.require(Scope::Mcp)?;
-        Ok(customers::find(&mut *self.read().await?, key.customer().ok_or(ApiError::UnknownKey)?).await?)
-    }
-
-    pub(crate) async fn is_revoked(&self, key: &Key) -> Result<bool, DeskError> {
+    async fn is_revoked(&self, key: &Key) -> Result<bool, DeskError> {
         let query = sqlx::query("SELECT id FROM api_keys WHERE id = $1 AND revoked_at IS NULL").bind(key.id());
         Ok(query.fetch_optional(self.store.reader()).await?.is_none())
     }

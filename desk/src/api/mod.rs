@@ -18,6 +18,7 @@ pub use orders::{OrderBatch, OrdersPut};
 pub use replies::{Reply, ReplyStatus, Sent};
 
 pub(crate) use attempts::KEPT_MS as ATTEMPTS_KEPT_MS;
+pub(crate) use events::Citation;
 
 use crate::DeskError;
 

@@ -42,7 +42,7 @@ impl Desk {
         let records = Records::check(batch.orders, self.rules())?;
         let mut change = self.change().await?;
         if let Some(first) = attempt.claim(&mut change).await? {
-            return Ok(first);
+            return Ok(attempt.commit(change, first).await?);
         }
         let (tally, notes) = records.apply(&mut change).await?;
         let put = OrdersPut {

@@ -7,12 +7,13 @@ use super::{
 };
 use crate::{
     clock::Clock,
-    traces::{Calls, Figures, RunFilter, Slice, Tool, Trait},
+    traces::{Calls, Figures, RunFilter, Slice, ToolGroup, Trait},
 };
 use domain::{
     dashboard::Chart,
     runs::{Badge, Tone},
     time::{HOUR_MS, UnixMs},
+    trace::Source,
 };
 
 const DATES_ON_AXIS: usize = 4;
@@ -54,7 +55,7 @@ impl Charts<'_> {
             unit: ERROR_RATE,
             headings: &["Tool", "Errors", "Calls", "Error rate"],
         }
-        .bars(Tool::ALL.iter().filter_map(|tool| self.figures.by_tool.get_key_value(tool)).map(
+        .bars(ToolGroup::all().filter_map(|tool| self.figures.by_tool.get_key_value(&tool)).map(
             |(tool, calls)| {
                 let name = names::tool(*tool);
                 let (tool, failed) = if calls.errors > 0 { (None, Some(*tool)) } else { (Some(*tool), None) };
@@ -153,6 +154,7 @@ impl Charts<'_> {
     }
 
     fn deciders(&self) -> Chart {
+        let is_in_use = |source: &Source| *source != Source::Mcp || self.figures.by_source.contains_key(source);
         Plot {
             title: "Router against chooser",
             about: "Who decided what to do. Buttons and a typed yes need code alone.",
@@ -168,7 +170,7 @@ impl Charts<'_> {
                 "95th percentile",
             ],
         }
-        .bars(names::SOURCES.map(|source| {
+        .bars(names::SOURCES.into_iter().filter(is_in_use).map(|source| {
             let work = self.figures.by_source.get(&source).copied().unwrap_or_default();
             let runs = RunFilter { by: Some(source), ..self.runs() };
             let name = Badge::new(names::source(source), Tone::Plain);

@@ -2,14 +2,14 @@
 
 use crate::{
     store::columns::word,
-    traces::{Ending, MANY_STEPS, Preset, Tool, Trait},
+    traces::{Ending, MANY_STEPS, Preset, ToolGroup, Trait},
 };
 use domain::{
     runs::{Badge, Tone},
     trace::{Outcome, Source},
 };
 
-pub const SOURCES: [Source; 3] = [Source::Router, Source::Chooser, Source::Code];
+pub const SOURCES: [Source; 4] = [Source::Router, Source::Chooser, Source::Code, Source::Mcp];
 
 pub const OUTCOMES: [Outcome; 11] = [
     Outcome::Answered,
@@ -60,11 +60,12 @@ pub fn source(source: Source) -> &'static str {
         Source::Router => "Router",
         Source::Chooser => "Chooser",
         Source::Code => "Code",
+        Source::Mcp => "MCP client",
     }
 }
 
-pub fn tool(tool: Tool) -> String {
-    word(&tool).filter(|_| tool != Tool::Unknown).unwrap_or_else(|| "an invented tool".to_owned())
+pub fn tool(tool: ToolGroup) -> String {
+    word(&tool).filter(|_| tool != ToolGroup::Unknown).unwrap_or_else(|| "an invented tool".to_owned())
 }
 
 pub fn steps(steps: u32) -> String {

@@ -5,6 +5,7 @@ use super::{
     phrase::Phrase,
     turn::Press,
 };
+use crate::agent::tools::Tool;
 use domain::{
     ids::OrderId,
     language::Language,
@@ -12,7 +13,7 @@ use domain::{
     refund::{Reason, Status},
     trace::Outcome,
 };
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 /// Where a field holds `OneOrMore`, any one of its values is right.
@@ -33,15 +34,6 @@ pub(super) struct Checks {
     pub reply_language: Option<Language>,
     pub reply_has: Vec<OneOrMore<Phrase>>,
     pub reply_lacks: Vec<Phrase>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Tool {
-    GetOrder,
-    SearchPolicies,
-    ProposeRefund,
-    HandOver,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]

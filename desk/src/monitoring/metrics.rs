@@ -1,6 +1,6 @@
 //! What this process has done since it started. Every label takes its values from a short fixed list.
 
-use crate::{store::columns::word, traces::Tool};
+use crate::{store::columns::word, traces::ToolGroup};
 use domain::trace::{Run, Step, StepKind};
 use prometheus_client::{
     metrics::{counter::Counter, family::Family, histogram::Histogram},
@@ -79,7 +79,7 @@ impl Monitor {
 
     fn count_step(&self, step: &Step) {
         let name = match step.kind {
-            StepKind::Tool => label("step", Tool::named(&step.name)),
+            StepKind::Tool => label("step", ToolGroup::named(&step.name)),
             kind => label("step", kind),
         };
         self.steps.get_or_create(&[name.clone(), ("failed", step.error.is_some().to_string())]).inc();

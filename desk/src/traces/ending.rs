@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 
 /// A conversation that has been silent for less than this may yet go on.
-pub(super) const SILENCE_MS: i64 = 30 * 60_000;
+pub(crate) const SILENCE_MS: i64 = 30 * 60_000;
 /// How far back to look for the last request, through a run of greetings and thanks.
 const TURNS_LOOKED_AT: i64 = 20;
 const THANKS: [&str; 11] =

@@ -3,7 +3,7 @@
 //! Each query is one pass over an index that holds all that it reads. `started_at + 0` keeps the planner on that
 //! index: the one by time would have to visit the table and sort.
 
-use super::{Ending, MANY_STEPS, Period, Tool, ending::SILENCE_MS};
+use super::{Ending, MANY_STEPS, Period, ToolGroup, ending::SILENCE_MS};
 use crate::{
     DeskError,
     clock::Clock,
@@ -32,7 +32,7 @@ pub struct Figures {
     pub by_outcome: HashMap<Outcome, u64>,
     /// Runs by their number of steps, up to `MANY_STEPS`.
     pub by_steps: BTreeMap<u32, u64>,
-    pub by_tool: BTreeMap<Tool, Calls>,
+    pub by_tool: BTreeMap<ToolGroup, Calls>,
     pub over_time: Vec<Slice>,
     pub time_to_reply: Option<Timing>,
     pub checked: u64,
@@ -149,7 +149,7 @@ impl Counter<'_> {
     async fn tools(&mut self) -> Result<(), DeskError> {
         let sql = "SELECT CAST(SUM(calls) AS BIGINT) AS calls, CAST(SUM(errors) AS BIGINT) AS errors
             FROM run_tools WHERE tool = $3 AND started_at >= $1 AND started_at < $2";
-        for tool in Tool::ALL {
+        for tool in ToolGroup::all() {
             let calls = calls(&within(&self.during, sql).bind(word(&tool)).fetch_one(&mut *self.db).await?)?;
             self.figures.by_tool.extend((calls.made > 0).then_some((tool, calls)));
         }

@@ -1,6 +1,6 @@
 //! Which runs to list. A filter is a query string, so that it lives in the page's address.
 
-use super::{Ending, Period, Preset, Tool};
+use super::{Ending, Period, Preset, ToolGroup};
 use crate::{DeskError, clock::Clock, store::Store};
 use domain::{
     ids::RunId,
@@ -32,8 +32,8 @@ pub struct RunFilter {
     pub by: Option<Source>,
     pub intent: Option<Intent>,
     pub with: Option<Trait>,
-    pub tool: Option<Tool>,
-    pub failed: Option<Tool>,
+    pub tool: Option<ToolGroup>,
+    pub failed: Option<ToolGroup>,
     pub steps: Option<u32>,
     pub ending: Option<Ending>,
     pub question: Option<String>,

@@ -9,6 +9,7 @@ mod period;
 mod record;
 mod tools;
 
+pub(crate) use ending::SILENCE_MS;
 pub use ending::{Ending, review_ending};
 pub use export::export;
 pub use figures::{Calls, Figures, Question, Slice, Timing, Work, figures};
@@ -16,4 +17,4 @@ pub use filter::{MANY_STEPS, RunFilter, Trait, query_of};
 pub use list::{Listed, Page, around, list};
 pub use period::{Period, Preset};
 pub use record::{load, rate, save};
-pub use tools::Tool;
+pub use tools::ToolGroup;

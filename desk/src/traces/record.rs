@@ -1,6 +1,6 @@
 //! Writing a run down, and reading it back.
 
-use super::{Tool, ending, review_ending};
+use super::{ToolGroup, ending, review_ending};
 use crate::{
     DeskError,
     store::{
@@ -27,9 +27,9 @@ struct Tally {
 
 /// Saving the same run again changes nothing.
 pub async fn save(db: &mut Connection, run: &Run) -> Result<(), DeskError> {
-    let mut tools = BTreeMap::<Tool, Tally>::new();
+    let mut tools = BTreeMap::<ToolGroup, Tally>::new();
     for call in run.calls() {
-        let tally = tools.entry(Tool::named(&call.name)).or_default();
+        let tally = tools.entry(ToolGroup::named(&call.name)).or_default();
         tally.calls += 1;
         tally.errors += i64::from(call.error.is_some());
     }

@@ -1,26 +1,44 @@
+use crate::agent::tools::Tool;
 use serde::{Deserialize, Serialize};
 
 /// What tool calls are grouped by. A model can invent any name, so all such names share one group.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Tool {
+pub enum ToolGroup {
     Unknown,
-    GetOrder,
-    SearchPolicies,
-    ProposeRefund,
-    HandOver,
+    #[serde(untagged)]
+    Known(Tool),
 }
 
-impl Tool {
-    pub const ALL: [Tool; 5] =
-        [Self::GetOrder, Self::SearchPolicies, Self::ProposeRefund, Self::HandOver, Self::Unknown];
-
-    pub fn named(name: &str) -> Self {
-        serde_json::from_value(name.into()).unwrap_or(Self::Unknown)
+impl ToolGroup {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Tool::ALL.into_iter().map(Self::Known).chain([Self::Unknown])
     }
 
-    /// Stored in `runs`, so a new tool goes at the end of the enum.
+    pub fn named(name: &str) -> Self {
+        Tool::named(name).map_or(Self::Unknown, Self::Known)
+    }
+
     pub(super) fn bit(self) -> i64 {
-        1 << self as i64
+        match self {
+            Self::Unknown => 1,
+            Self::Known(tool) => 2 << tool as i64,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::columns::word;
+
+    #[test]
+    fn each_group_keeps_the_name_and_the_bit_that_stored_runs_have() {
+        let stored =
+            [("get_order", 2), ("search_policies", 4), ("propose_refund", 8), ("hand_over", 16), ("unknown", 1)];
+        for (name, bit) in stored {
+            let group = ToolGroup::named(name);
+            assert_eq!((word(&group).as_deref(), group.bit()), (Some(name), bit));
+        }
     }
 }

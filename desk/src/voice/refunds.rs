@@ -30,6 +30,10 @@ impl Voice<'_> {
         }
     }
 
+    pub fn answer_label(&self, offer: &Refund, accept: bool) -> String {
+        self.say_with(if accept { "button-accept" } else { "button-reject" }, &[("amount", &self.money(offer.amount))])
+    }
+
     fn status(&self, status: Status) -> String {
         self.say(&format!("status-{}", status.as_str()))
     }

@@ -7,6 +7,8 @@ mod extract;
 mod orders;
 pub mod problem;
 
+pub use extract::Caller;
+
 use crate::web::Stopping;
 use axum::{Extension, Json, Router, extract::DefaultBodyLimit, http::StatusCode, routing::get};
 use desk::Desk;

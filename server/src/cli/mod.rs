@@ -11,6 +11,7 @@ mod import;
 mod init;
 mod keys;
 mod listen;
+mod mcp;
 mod models;
 mod ollama_process;
 mod orders;
@@ -60,6 +61,8 @@ enum Command {
     Serve(serve::Args),
     /// Talk to the desk as one of the shop's customers
     Ask(ask::Args),
+    /// Serve one customer's tools to an MCP client, on standard input and output
+    Mcp(mcp::Args),
     /// Play test conversations in temporary shops, and grade what the desk did
     Eval(eval::Args),
     /// Fine-tune the chooser, and keep it only if it is better
@@ -107,6 +110,7 @@ impl Cli {
             Command::Demo(args) => demo::run(shop, args).await,
             Command::Serve(args) => serve::run(shop, args).await,
             Command::Ask(args) => ask::run(shop, args).await,
+            Command::Mcp(args) => mcp::run(shop, args).await,
             Command::Eval(args) => eval::run(shop, args).await,
             Command::Tune(command) => tune::run(shop, command).await,
             Command::Policies(command) => policies::run(shop, command).await,

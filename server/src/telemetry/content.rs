@@ -1,6 +1,6 @@
 //! The attributes that hold people's and models' words. They are exported only when the operator asks.
 
-use desk::traces::Tool;
+use desk::agent::tools::Tool;
 use domain::trace::{Run, Step, StepKind};
 use opentelemetry::KeyValue;
 use serde_json::{Value, json};
@@ -21,7 +21,7 @@ pub fn of_step(step: &Step) -> Vec<KeyValue> {
             let parts: Vec<_> = text(&result["content"]).into_iter().chain(items(&result["calls"]).map(call)).collect();
             exchange(sent.collect(), json!({ "role": "assistant", "parts": parts }))
         }
-        StepKind::Tool if Tool::named(&step.name) == Tool::SearchPolicies => {
+        StepKind::Tool if Tool::named(&step.name) == Some(Tool::SearchPolicies) => {
             let document = |hit: &Value| {
                 let paragraph = &hit["paragraph"];
                 json!({ "id": paragraph["id"], "score": hit["score"], "content": paragraph["text"] })

@@ -1,7 +1,7 @@
 //! A finished run as spans, under OpenTelemetry's names for generative AI.
 
 use super::content;
-use desk::{store::columns::word, traces::Tool};
+use desk::{agent::tools::Tool, store::columns::word, traces::ToolGroup};
 use domain::trace::{Outcome, Run, Step, StepKind};
 use opentelemetry::{
     Context, KeyValue,
@@ -80,12 +80,12 @@ fn of_step(step: &Step, run: &Run) -> SpanBuilder {
                 known("gen_ai.embeddings.dimension.count", step.result["dimensions"].as_i64().unwrap_or(0));
             operation("embeddings", &step.name, SpanKind::Client, [provider(), model()].into_iter().chain(dimensions))
         }
-        StepKind::Tool if Tool::named(&step.name) == Tool::SearchPolicies => {
+        StepKind::Tool if Tool::named(&step.name) == Some(Tool::SearchPolicies) => {
             let data_source = KeyValue::new("gen_ai.data_source.id", DATA_SOURCE);
             operation("retrieval", DATA_SOURCE, SpanKind::Client, source.into_iter().chain([data_source]))
         }
         StepKind::Tool => {
-            let tool = word(&Tool::named(&step.name)).unwrap_or_default();
+            let tool = word(&ToolGroup::named(&step.name)).unwrap_or_default();
             let attributes =
                 [KeyValue::new("gen_ai.tool.name", tool.clone()), KeyValue::new("gen_ai.tool.type", "function")];
             operation("execute_tool", &tool, SpanKind::Internal, source.into_iter().chain(attributes))

@@ -5,6 +5,7 @@ mod callers;
 mod clients;
 mod forms;
 mod health;
+pub mod offers;
 mod pages;
 mod refunds_csv;
 mod sessions;
@@ -86,7 +87,7 @@ fn router(desk: Desk, demo: bool, stopping: Stopping, scrape_token: Option<Scrap
         .merge(forms::routes())
         .merge(streams::routes().layer(Extension(stopping.clone())))
         .layer(RequestBodyLimitLayer::new(VISITOR_BODY_BYTES));
-    Router::new()
+    let routes = Router::new()
         .merge(visitors)
         .merge(pages::staff_functions().layer(RequestBodyLimitLayer::new(STAFF_BODY_BYTES)))
         .route(app::paths::UPLOAD, axum::routing::post(upload::receive))
@@ -97,12 +98,19 @@ fn router(desk: Desk, demo: bool, stopping: Stopping, scrape_token: Option<Scrap
         .layer(middleware::from_fn(sessions::secure_behind_tls))
         .layer(middleware::from_fn_with_state(desk.clone(), widget::allow_frames))
         .layer(CompressionLayer::new())
-        .merge(crate::api::routes(desk.clone(), stopping))
+        .merge(crate::api::routes(desk.clone(), stopping.clone()))
+        .merge(crate::mcp::http::routes(desk.clone(), stopping))
+        .merge(offers::routes(desk.clone()))
         .layer(middleware::from_fn_with_state(throttle::Throttle::new(desk.clone()), throttle::admit))
         .layer(middleware::from_fn_with_state(desk.clone(), health::observe))
         .merge(health::routes(desk.clone(), scrape_token))
-        .merge(assets::routes())
-        .layer(origin_check(&desk))
+        .merge(assets::routes());
+    guarded(routes, &desk)
+}
+
+fn guarded(routes: Router, desk: &Desk) -> Router {
+    routes
+        .layer(origin_check(desk))
         .layer(unless_set(header::CACHE_CONTROL, "no-store"))
         .layer(unless_set(header::CONTENT_SECURITY_POLICY, "default-src 'none'; frame-ancestors 'none'"))
         .layer(unless_set(header::REFERRER_POLICY, "same-origin"))

@@ -6,6 +6,7 @@ mod doctor;
 mod eval;
 mod import;
 mod listings;
+mod mcp;
 mod monitoring;
 mod servers;
 mod setup;

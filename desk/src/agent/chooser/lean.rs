@@ -45,7 +45,7 @@ pub(super) fn flat_call(name: &str, arguments: &Value) -> Value {
 
 /// Gives an empty text for each argument that the full tool requires and the lean one may leave out.
 pub(crate) fn filled_out(mut call: ToolCallFunction) -> ToolCallFunction {
-    let left_out = match Tool::ALL.into_iter().find(|tool| tool.name() == call.name) {
+    let left_out = match Tool::named(&call.name) {
         Some(Tool::GetOrder | Tool::ProposeRefund) => "order_id",
         Some(Tool::SearchPolicies) => "query",
         Some(Tool::HandOver) => "reason",

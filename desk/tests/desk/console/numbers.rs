@@ -1,7 +1,7 @@
 //! The dashboard against a count of the export, made the slow and obvious way.
 
 use super::Console;
-use desk::traces::{self, Calls, Ending, Figures, MANY_STEPS, RunFilter, Slice, Timing, Tool, Work};
+use desk::traces::{self, Calls, Ending, Figures, MANY_STEPS, RunFilter, Slice, Timing, ToolGroup, Work};
 use domain::time::UnixMs;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -63,7 +63,7 @@ fn count(export: &[Value], during: Range<UnixMs>, slices: Vec<Range<UnixMs>>, no
             None => {}
         }
     }
-    let tool_of = |line: &Value| line["tool"].as_str().map(Tool::named);
+    let tool_of = |line: &Value| line["tool"].as_str().map(ToolGroup::named);
     for tool in lines.iter().filter_map(|line| tool_of(line)) {
         figures.by_tool.entry(tool).or_insert_with(|| calls(&matching(&|line| tool_of(line) == Some(tool))));
     }

@@ -37,7 +37,7 @@ impl Api {
         Self::serve(Workplace::with_demo_shop())
     }
 
-    fn real() -> Self {
+    pub fn real() -> Self {
         let place = Workplace::new();
         place.succeed(&["init"]);
         Self::serve(place)
@@ -64,15 +64,15 @@ impl Api {
         self.at(method, &format!("/api/v1{path}")).bearer_auth(key)
     }
 
-    fn get(&self, path: &str) -> RequestBuilder {
+    pub fn get(&self, path: &str) -> RequestBuilder {
         self.request(&self.key, Method::GET, path)
     }
 
-    fn post(&self, path: &str, body: Value) -> RequestBuilder {
+    pub fn post(&self, path: &str, body: Value) -> RequestBuilder {
         self.request(&self.key, Method::POST, path).json(&body)
     }
 
-    fn put_orders(&self, orders: Value) -> RequestBuilder {
+    pub fn put_orders(&self, orders: Value) -> RequestBuilder {
         self.request(&self.key, Method::PUT, "/orders").json(&json!({ "orders": orders }))
     }
 
@@ -81,7 +81,7 @@ impl Api {
     }
 
     #[track_caller]
-    fn ok(&self, request: RequestBuilder) -> Value {
+    pub fn ok(&self, request: RequestBuilder) -> Value {
         let Answer { status, body } = self.call(request);
         assert!(matches!(status, 200 | 201), "{status}: {body}");
         body
@@ -98,7 +98,7 @@ impl Api {
     }
 
     /// Gives the new conversation's path.
-    fn conversation(&self, customer: &str) -> String {
+    pub fn conversation(&self, customer: &str) -> String {
         format!(
             "/conversations/{}",
             text(&self.ok(self.post("/conversations", json!({ "customer_id": customer })))["id"])
