@@ -4,12 +4,12 @@ use super::{
     Routing,
     read::{Reading, Target},
     router::{Route, detect_language, embedding_text},
-    session::traced,
     turn::Turn,
 };
-use crate::{DeskError, models::EmbedInput, policies::query_text};
+use crate::{DeskError, models::EmbedInput};
 use domain::{
     intent::Intent,
+    refund::Reason,
     trace::{Source, StepKind},
 };
 use serde_json::json;
@@ -18,13 +18,6 @@ use serde_json::json;
 const MAX_LOOK_UPS: usize = 3;
 /// How far a record shifts the odds of an intent: enough to settle a doubt, not to overrule clear words.
 const EVIDENCE: f32 = 4.0;
-
-pub(super) struct Heard {
-    /// `None` when the router is turned off.
-    pub route: Option<Route>,
-    pub query: String,
-    pub query_embedding: Vec<f32>,
-}
 
 impl Turn {
     /// `get_order` only reads, so it is called for each order that the message names, without asking a model.
@@ -60,7 +53,7 @@ impl Turn {
     }
 
     /// What the records add to the words. "Refund?" asks after one if there is one, and for one if there is none.
-    fn likelihoods(&self, reading: &Reading) -> impl Fn(Intent) -> f32 + use<> {
+    fn likelihoods(&self, reading: &Reading, reason: Option<Reason>) -> impl Fn(Intent) -> f32 + use<> {
         let named = match reading.pointed_at(&self.orders, &self.thread) {
             Some(Target::One(order)) => Some(order),
             _ => None,
@@ -72,36 +65,30 @@ impl Turn {
         let is_known = !self.orders.is_empty();
         move |intent| match intent {
             Intent::RefundStatus if has_refund => EVIDENCE,
+            // "It came broken, and you approved a refund" is a request when the ledger knows of none.
+            Intent::RefundStatus if is_known && reason.is_some() => 1.0 / (EVIDENCE * EVIDENCE),
             Intent::RefundStatus if is_known => 1.0 / EVIDENCE,
             Intent::OrderStatus | Intent::Refund if is_awaited => EVIDENCE,
-            Intent::Policy | Intent::OffTopic if has_number => 1.0 / EVIDENCE,
+            Intent::Policy | Intent::OffTopic if has_number || is_awaited => 1.0 / EVIDENCE,
             _ => 1.0,
         }
     }
 
-    /// One request gives both vectors: the router's and the search's.
-    pub async fn hear(&mut self, reading: &mut Reading) -> Result<Heard, DeskError> {
+    /// `None` when the router is turned off, though the trace still shows its opinion.
+    pub async fn hear(&mut self, reading: &mut Reading) -> Result<Option<Route>, DeskError> {
         let (desk, recorder) = (&self.session.desk, &self.session.recorder);
-        let (to_route, query) = (embedding_text(&self.text), query_text(&self.text, &self.language));
-        let embedder = desk.models.settings().embedder.as_str();
-        let step =
-            recorder.begin(StepKind::Embed, embedder, Source::Code, json!({ "route": to_route, "search": query }));
-        let embedded = async {
-            let vectors = desk.models.embed(&[EmbedInput::Classify(&to_route), EmbedInput::Query(&query)]).await?;
-            Ok::<_, DeskError>((desk.router().await?, vectors))
-        };
-        let (router, mut vectors) =
-            traced(step, embedded.await, |(_, vectors)| json!({ "dimensions": vectors[0].len() }))?;
-
+        let vector = self.session.embed(EmbedInput::Classify, &embedding_text(&self.text)).await?;
+        let router = desk.router().await?;
         let step = recorder.begin(
             StepKind::Route,
             "route",
             Source::Router,
             json!({ "used": self.routing == Routing::Router }),
         );
-        let route = router.route(&self.text, &vectors[0]);
+        let route = router.route(&self.text, &vector);
         self.intent = Some(route.intent);
-        let mut route = router.weigh(route, self.likelihoods(reading));
+        let route_reason = route.reason;
+        let mut route = router.weigh(route, self.likelihoods(reading, route_reason));
         reading.weigh_clauses(&self.text, &self.language, |clause| router.reason_in(clause));
         route.reason = route.reason.or(reading.reason());
         // With no reason the desk asks for one, so a doubtful request ends in a question and not in an offer.
@@ -110,10 +97,6 @@ impl Turn {
             route.reason = None;
         }
         step.finish(json!(route));
-        Ok(Heard {
-            route: (self.routing == Routing::Router).then_some(route),
-            query,
-            query_embedding: vectors.swap_remove(1),
-        })
+        Ok((self.routing == Routing::Router).then_some(route))
     }
 }

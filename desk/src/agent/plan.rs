@@ -1,9 +1,17 @@
 //! Decides what a turn does, and passes it to the part that does it.
 
-use super::{hearing::Heard, read::Reading, refunding::Wish, reply::Reply, router::Route, thread::Asked, turn::Turn};
+use super::{
+    read::{Reading, Target, Word, whole_word},
+    refunding::Wish,
+    reply::Reply,
+    router::Route,
+    thread::Asked,
+    turn::Turn,
+};
 use crate::{DeskError, orders, refunds::ledger};
 use domain::{
-    chat::Input,
+    chat::{Choice, Input},
+    ids::RefundId,
     intent::{Courtesy, Intent},
     refund::{AskedAmount, Selection, Status},
     trace::{Outcome, Source, StepKind},
@@ -12,6 +20,8 @@ use serde_json::json;
 
 /// A message this short is taken as the answer to the desk's question, whatever the router makes of it alone.
 const MAX_BARE_ANSWER_WORDS: usize = 5;
+/// "What about the lamp?"
+const MAX_FOLLOW_UP_WORDS: usize = 4;
 /// Turning a real question away costs more than looking up one that is none.
 const MIN_QUESTION_CHANCE: f32 = 0.15;
 /// The shop's products are known from this many of its orders.
@@ -55,17 +65,37 @@ impl Turn {
             return Ok(reply);
         }
         let mut reading = self.read().await?;
-        let heard = self.hear(&mut reading).await?;
-        let routed = heard
-            .route
-            .as_ref()
-            .and_then(|route| self.answer_to_question(&reading, route).or(route.sure.then(|| route.into())));
+        let route = self.hear(&mut reading).await?;
+        if let Some(offer) = route.as_ref().and_then(|route| self.offer_turned_down(route)) {
+            return self.press(Choice::Answer { refund: offer, accept: false }).await;
+        }
+        let routed = route.as_ref().and_then(|route| {
+            let carried_on = self.answer_to_question(&reading, route).or_else(|| self.same_again(&reading, route));
+            carried_on.or(route.sure.then(|| route.into()))
+        });
         self.decided_by = if routed.is_some() { Source::Router } else { Source::Chooser };
         let plan = match routed {
             Some(plan) => plan,
-            None => self.choose(&reading, heard.route.as_ref()).await?,
+            None => self.choose(&reading, route.as_ref()).await?,
         };
-        self.carry_out(plan, &reading, &heard).await
+        self.carry_out(plan, &reading, route.as_ref()).await
+    }
+
+    /// "Actually no, leave it". A no may be read loosely, since it moves no money.
+    fn offer_turned_down(&self, route: &Route) -> Option<RefundId> {
+        let Some(Asked::Offer(offer)) = &self.thread.asked else { return None };
+        let says_no = self.text.split([',', '.', '!', '।', '\n']).any(|clause| whole_word(clause) == Some(Word::No));
+        (route.intent == Intent::Chat && says_no && self.follows_last_reply()).then(|| offer.clone())
+    }
+
+    /// After one order's status, a message that does little but name another asks for that one's.
+    fn same_again(&self, reading: &Reading, route: &Route) -> Option<Plan> {
+        let is_bare =
+            reading.length() <= MAX_FOLLOW_UP_WORDS && route.reason.is_none() && !reading.asks_for_something();
+        let is_other = |target| matches!(target, Target::One(order) if self.thread.order.as_ref() != Some(&order.id));
+        let names_other = reading.pointed_at(&self.orders, &self.thread).is_some_and(is_other);
+        let is_neutral = !matches!(route.intent, Intent::Human | Intent::RefundStatus);
+        (self.thread.told_status && is_bare && names_other && is_neutral).then_some(Plan::OrderStatus)
     }
 
     /// The plan that goes on, if the message gives what the desk last asked for.
@@ -96,6 +126,10 @@ impl Turn {
         let is_request = route.sure && route.intent == Intent::Refund && route.reason.is_some();
         Some(match asked {
             Asked::Order { for_refund: false, .. } if !is_request => Plan::OrderStatus,
+            // "It's the kurta" answers the question, and is no second thought on what went wrong.
+            Asked::Items | Asked::Units { .. } | Asked::Amount if self.thread.request.reason.is_some() => {
+                Plan::Refund(Wish::default())
+            }
             // A bare "4471" or "both" gives no reason, whatever a classifier finds in it.
             _ => Plan::Refund(Wish::because(
                 route.reason.filter(|_| *asked == Asked::Reason || reading.reason().is_some()),
@@ -103,7 +137,7 @@ impl Turn {
         })
     }
 
-    async fn carry_out(&mut self, plan: Plan, reading: &Reading, heard: &Heard) -> Result<Reply, DeskError> {
+    async fn carry_out(&mut self, plan: Plan, reading: &Reading, route: Option<&Route>) -> Result<Reply, DeskError> {
         let names_order = !reading.orders.is_empty() || reading.strangers.iter().any(|stranger| stranger.marked);
         match plan {
             Plan::Refund(wish) => self.refund(wish, reading).await,
@@ -117,16 +151,14 @@ impl Turn {
             Plan::Courtesy(Courtesy::Greeting) | Plan::OffTopic if names_order => self.order_status(reading).await,
             Plan::Courtesy(Courtesy::Greeting) => Ok(Reply::saying(Outcome::Courtesy, self.voice().say("greeting"))),
             Plan::Policy | Plan::OffTopic => {
-                let mut hits =
-                    self.session.search_policies(self.decided_by, &heard.query, &heard.query_embedding).await?;
+                let mut hits = self.session.search_policies(self.decided_by, &reading.query).await?;
                 hits.retain(|hit| hit.answers);
                 if hits.is_empty() && names_order && reading.orders.is_empty() {
                     return self.order_status(reading).await;
                 }
                 // Nothing is off topic while one of the shop's own paragraphs or products is close to it.
-                let on_topic = plan == Plan::Policy
-                    || heard.route.as_ref().is_some_and(may_be_question)
-                    || self.names_a_product(reading).await?;
+                let on_topic =
+                    plan == Plan::Policy || route.is_some_and(may_be_question) || self.names_a_product(reading).await?;
                 let voice = self.voice();
                 Ok(match (hits.is_empty(), on_topic) {
                     (false, _) => Reply { facts: hits, ..Reply::new(Outcome::Answered) },

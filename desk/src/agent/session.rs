@@ -4,6 +4,7 @@ use super::tools::Tool;
 use crate::{
     Customer, Desk, DeskError,
     conversations::Conversation,
+    models::EmbedInput,
     orders,
     recorder::{OpenStep, Recorder},
     refunds::Proposal,
@@ -43,9 +44,10 @@ impl Session {
         }
     }
 
-    pub async fn search_policies(&self, source: Source, query: &str, embedding: &[f32]) -> Result<Vec<Hit>, DeskError> {
+    pub async fn search_policies(&self, source: Source, query: &str) -> Result<Vec<Hit>, DeskError> {
+        let embedding = self.embed(EmbedInput::Query, query).await?;
         let step = self.begin(Tool::SearchPolicies, source, json!({ "query": query }));
-        traced(step, self.desk.policies.search(query, embedding, HITS).await, |hits| json!({ "hits": hits }))
+        traced(step, self.desk.policies.search(query, &embedding, HITS).await, |hits| json!({ "hits": hits }))
     }
 
     pub async fn propose_refund(
@@ -74,6 +76,18 @@ impl Session {
             change.commit().await
         };
         traced(step, handed_over.await, |()| json!({ "status": "in the inbox" }))
+    }
+
+    pub async fn embed<'t>(
+        &self,
+        purpose: fn(&'t str) -> EmbedInput<'t>,
+        text: &'t str,
+    ) -> Result<Vec<f32>, DeskError> {
+        let models = &self.desk.models;
+        let step =
+            self.recorder.begin(StepKind::Embed, &models.settings().embedder, Source::Code, json!({ "text": text }));
+        let vector = models.embed(&[purpose(text)]).await.map(|mut vectors| vectors.swap_remove(0));
+        Ok(traced(step, vector, |vector| json!({ "dimensions": vector.len() }))?)
     }
 
     fn begin(&self, tool: Tool, source: Source, args: Value) -> OpenStep {

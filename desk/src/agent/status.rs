@@ -7,7 +7,7 @@ use super::{
 };
 use crate::DeskError;
 use domain::{
-    chat::Choice,
+    chat::{Button, Choice},
     order::{Order, OrderState},
     refund::{Refund, Request, Status},
     rules::Balance,
@@ -51,14 +51,18 @@ impl Turn {
         if orders.len() > 1 {
             self.thread.order = None;
         } else if let [order] = &orders[..] {
-            let is_early = is_on_its_way(order) && order.due_on.is_none_or(|due| due >= self.desk().clock.today());
-            let has_open_refund = self.refunds.iter().any(|refund| refund.order == order.id && refund.status.is_open());
-            if !is_early && !has_open_refund && !Balance::of(order, &self.refunds).left().is_zero() {
-                let refund = Choice::Refund { order: order.id.clone(), request: Request::default() };
-                reply.buttons.push(self.voice().button("button-refund", refund));
-            }
+            reply.buttons.extend(self.refund_button(order));
         }
         Ok(reply.with_person(&self.voice()))
+    }
+
+    /// `None` where asking for a refund could lead nowhere.
+    fn refund_button(&self, order: &Order) -> Option<Button> {
+        let is_early = is_on_its_way(order) && order.due_on.is_none_or(|due| due >= self.desk().clock.today());
+        let has_open_refund = self.refunds.iter().any(|refund| refund.order == order.id && refund.status.is_open());
+        let refund = Choice::Refund { order: order.id.clone(), request: Request::default() };
+        let is_possible = !is_early && !has_open_refund && !Balance::of(order, &self.refunds).left().is_zero();
+        is_possible.then(|| self.voice().button("button-refund", refund))
     }
 
     fn describe(&self, reply: &mut Reply, order: &Order) {
@@ -108,6 +112,9 @@ impl Turn {
                 _ => voice.say("no-refund"),
             };
             reply.speech.add(sentence);
+            if let [order] = named[..] {
+                reply.buttons.extend(self.refund_button(order));
+            }
         }
         Ok(reply.with_person(&voice))
     }

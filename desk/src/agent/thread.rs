@@ -16,6 +16,8 @@ pub(crate) struct Thread {
     /// The refund request on that order, as far as it has come.
     pub request: Request,
     pub asked: Option<Asked>,
+    /// The last reply told where an order is, so "and the lamp?" asks the same of another.
+    pub told_status: bool,
     /// What a typed yes means after the last reply.
     pub yes: Option<Choice>,
     /// The last reply's final event. A message from before it cannot be an answer to it.

@@ -215,7 +215,8 @@ impl Turn {
         if !reply.is_an_aside() {
             self.thread.asked = reply.asked;
         }
-        conversation.thread = Thread { yes: reply.yes, ..self.thread.clone() };
+        conversation.thread =
+            Thread { yes: reply.yes, told_status: reply.outcome == Outcome::Status, ..self.thread.clone() };
         conversation.save(change.db()).await?;
         messages::mark_answered(change.db(), &conversation.id, &self.messages, Some(&self.run)).await?;
         change.emit(&conversation.id, Body::Done { run: self.run.clone() }).await?;

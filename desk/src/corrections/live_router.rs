@@ -80,11 +80,11 @@ impl LiveRouter {
         Ok(Arc::new(finished(spawn_blocking(move || shipped.taught(&lessons))).await))
     }
 
-    /// After a change of embedder, each message is embedded once more.
+    /// After a change of embedder, or of the words in which a message is embedded, it is embedded once more.
     async fn stored(&self) -> Result<Embedded, DeskError> {
-        let (embedder, mut stored) = (self.models.embedder_key().await?, Vec::new());
+        let mut stored = Vec::new();
         for (corrected, mut embedding) in record::embedded(&self.store).await? {
-            if embedding.embedder != embedder {
+            if embedding.embedder != self.key(&corrected.message).await? {
                 embedding = self.embed(&corrected.message).await?;
                 embedding.update(&self.store, &corrected.run).await?;
             }
@@ -95,7 +95,11 @@ impl LiveRouter {
 
     async fn embed(&self, message: &str) -> Result<Embedding, DeskError> {
         let vector = self.models.embed(&[EmbedInput::Classify(&embedding_text(message))]).await?.swap_remove(0);
-        Ok(Embedding { embedder: self.models.embedder_key().await?, vector })
+        Ok(Embedding { embedder: self.key(message).await?, vector })
+    }
+
+    async fn key(&self, message: &str) -> Result<String, DeskError> {
+        Ok(format!("{} {}", self.models.embedder_key().await?, embedding_text(message)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     DeskError,
-    agent::router::{Example, Label, embedding_text},
+    agent::router::{Example, Label, wording},
     store::{
         Row, Store,
         columns::{Columns, word},
@@ -137,7 +137,7 @@ pub(super) async fn embedded(store: &Store) -> Result<Vec<(Corrected, Embedding)
 
 pub(super) fn latest_of_each_wording<T>(mut newest_first: Vec<(Corrected, T)>) -> Vec<(Corrected, T)> {
     let mut wordings = HashSet::new();
-    newest_first.retain(|(corrected, _)| wordings.insert(embedding_text(&corrected.message)));
+    newest_first.retain(|(corrected, _)| wordings.insert(wording(&corrected.message)));
     newest_first
 }
 

@@ -1,7 +1,7 @@
 //! A labelled message, before it is given a customer and orders.
 
 use crate::{
-    agent::router::{Example, embedding_text},
+    agent::router::{Example, wording},
     corrections::Corrected,
 };
 use domain::money::Money;
@@ -38,7 +38,7 @@ impl Seed {
 
     /// Depends on the wording alone, so a message keeps its place and its scene when others are added.
     pub fn dice(&self) -> fastrand::Rng {
-        let digest = Sha256::digest(embedding_text(&self.example.text));
+        let digest = Sha256::digest(wording(&self.example.text));
         fastrand::Rng::with_seed(digest.iter().take(8).fold(0, |seed, &byte| seed << 8 | u64::from(byte)))
     }
 }

@@ -1,8 +1,8 @@
 //! Picks the training and held-out messages, so that no wording, or near-copy of one, is in both.
 
 use super::seed::Seed;
-use crate::agent::router::embedding_text;
-use domain::intent::Intent;
+use crate::agent::router::wording;
+use domain::{intent::Intent, language::Language};
 use std::collections::HashMap;
 
 /// Two messages are near-copies when this much of their runs of three letters is shared.
@@ -32,6 +32,8 @@ pub(super) fn split(corrections: Vec<Seed>, mut shipped: Vec<Seed>, training: us
     let held_out = pick(&shipped, held_out, &taken);
     // A shipped example near a correction may be the very label that staff overruled.
     held_out.iter().for_each(|seed| taken.add(seed));
+    // A base model knows English best, so a message in another language is twice as likely to be trained on.
+    shipped.sort_by_cached_key(|seed| seed.dice().u64(..) >> u8::from(seed.example.language != Language::english()));
     Split { training: [corrections, pick(&shipped, training, &taken)].concat(), held_out }
 }
 
@@ -70,7 +72,7 @@ impl Wordings {
 
 /// Case, punctuation and the value of a number make no difference.
 fn trigrams(seed: &Seed) -> Vec<Trigram> {
-    let letters: Vec<char> = format!(" {} ", embedding_text(&seed.example.text)).chars().collect();
+    let letters: Vec<char> = format!(" {} ", wording(&seed.example.text)).chars().collect();
     let mut trigrams: Vec<Trigram> = letters.array_windows().copied().collect();
     trigrams.sort_unstable();
     trigrams.dedup();

@@ -26,6 +26,12 @@ pub(crate) struct Glossed {
     pub tokens: Vec<Token>,
 }
 
+/// What decides a gloss, for the key of anything stored that was made from one.
+pub(crate) fn glossary_bytes() -> impl Iterator<Item = &'static [u8]> {
+    let code: [&[u8]; 2] = [include_bytes!("glossary.rs"), include_bytes!("tokens.rs")];
+    FILES.files().map(include_dir::File::contents).chain(code)
+}
+
 pub(crate) fn gloss(text: &str) -> Glossed {
     gloss_as(text, &Language::english())
 }

@@ -9,7 +9,7 @@ mod sentences;
 mod spelling;
 mod tokens;
 
-pub(crate) use glossary::{Glossary, gloss, gloss_as};
+pub(crate) use glossary::{Glossary, gloss, gloss_as, glossary_bytes};
 pub(crate) use lexicon::{Kind, LEXICON, Role};
 pub(crate) use orders::without_orders;
 pub(crate) use quantity::{Bound, Measure, Quantity};

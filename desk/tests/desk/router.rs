@@ -5,6 +5,7 @@ use desk::agent::router::{Example, Route, Router, embedding_text, shipped_exampl
 use desk::models::{EmbedInput, Models};
 use domain::intent::{Courtesy, Intent};
 use domain::refund::Reason;
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -89,7 +90,7 @@ async fn training_twice_gives_the_same_router() {
 async fn examples_are_embedded_once_and_a_damaged_cache_is_mended() {
     let (ollama, cache) = (StandIn::start().await, tempfile::tempdir().unwrap());
     let load = async || Router::load_from(cache.path(), &ollama.models()).await.unwrap().calibration();
-    let examples = shipped_examples().len();
+    let examples = shipped_examples().iter().map(|example| embedding_text(&example.text)).collect::<HashSet<_>>().len();
 
     let eight_at_once = futures::future::join_all([(); 8].map(|()| load())).await;
     assert_eq!(eight_at_once, [load().await; 8]);

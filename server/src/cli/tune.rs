@@ -21,11 +21,11 @@ const NOTE_EVERY: usize = 20;
 pub enum Command {
     /// Write the training and held-out files into the shop's tune folder, and print that folder
     Export {
-        /// Shipped examples to train on, besides the shop's corrections
-        #[arg(long, value_name = "N", default_value = "2400")]
+        /// Shipped examples to train on, besides the shop's corrections. Fewer train sooner, and less well
+        #[arg(long, value_name = "N", default_value = "8500")]
         examples: NonZeroUsize,
         /// Shipped examples to keep out of training
-        #[arg(long, value_name = "N", default_value = "160")]
+        #[arg(long, value_name = "N", default_value = "400")]
         held_out: NonZeroUsize,
     },
     /// Create the trained model in Ollama, and print its name

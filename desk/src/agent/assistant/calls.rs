@@ -7,12 +7,10 @@ use crate::{
         read::{Reading, same_order},
         reply::Reply,
         router::detect_language,
-        session::traced,
         thread::{Asked, Thread},
         tools::{Call, ProposeRefund, Tool},
         turn::Turn,
     },
-    models::EmbedInput,
     policies::query_text,
     voice::Voice,
 };
@@ -23,7 +21,7 @@ use domain::{
     rules::Question,
     trace::{Outcome, Source, StepKind},
 };
-use serde_json::{Value, json};
+use serde_json::Value;
 
 const MAX_ARGUMENT_CHARS: usize = 2_000;
 
@@ -128,13 +126,7 @@ impl Turn {
     /// The writer has no part in it: the assistant gets the paragraphs, and the conversation quotes the best.
     async fn search_for_assistant(&mut self, question: &str) -> Result<Performed, DeskError> {
         let query = query_text(question, &detect_language(question).unwrap_or_else(|| self.language.clone()));
-        let models = &self.desk().models;
-        let args = json!({ "search": query });
-        let step =
-            self.session.recorder.begin(StepKind::Embed, models.settings().embedder.as_str(), Source::Code, args);
-        let embedded = models.embed(&[EmbedInput::Query(&query)]).await;
-        let vectors = traced(step, embedded, |vectors| json!({ "dimensions": vectors[0].len() }))?;
-        let hits = self.session.search_policies(Source::Mcp, &query, &vectors[0]).await?;
+        let hits = self.session.search_policies(Source::Mcp, &query).await?;
         let reply = match hits.iter().find(|hit| hit.answers) {
             Some(hit) => {
                 let mut reply = Reply::new(Outcome::Answered);

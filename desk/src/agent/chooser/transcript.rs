@@ -2,9 +2,10 @@
 
 use super::{briefing::Briefing, lean};
 use crate::{
-    agent::tools::Tool,
+    agent::{router::in_english, tools::Tool},
     models::{Chat, ChatMessage, ChooserStyle, Job, Reply, Shape, ToolCall, ToolCallFunction, defuse},
 };
+use domain::language::Language;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -69,6 +70,7 @@ impl Transcript {
         };
         let facts: String = briefing.lines(tuned).map(|fact| one_line(&fact) + "\n").collect();
         let text: String = text.chars().take(MAX_MESSAGE_CHARS).collect();
+        let text = if tuned && style == ChooserStyle::Json { with_english(text) } else { text };
         messages.push(ChatMessage::user(format!("{facts}Customer: {}", one_line(&text))));
         let chat = Chat { job: Job::Chooser, messages, shape, max_tokens: MAX_TOKENS, stop: Vec::new() };
         Self { style, tuned, chat }
@@ -130,6 +132,17 @@ impl Transcript {
             self.chat.messages.push(ChatMessage { tool_calls, ..ChatMessage::assistant(String::new()) });
             self.chat.messages.extend(results.map(ChatMessage::tool));
         }
+    }
+}
+
+/// SmolLM2 knows only English. Another script costs it several tokens a letter, so that gives way to the English words.
+fn with_english(text: String) -> String {
+    match in_english(&text) {
+        (language, english) if language == Language::english() || english.is_empty() => text,
+        (_, english) if text.chars().filter(|c| c.is_alphabetic()).all(|c| c.is_ascii()) => {
+            format!("{text} ({english})")
+        }
+        (_, english) => english,
     }
 }
 

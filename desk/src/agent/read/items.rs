@@ -1,7 +1,10 @@
 //! Finds the items that a message names.
 
 use super::{Words, tokens::split};
-use crate::agent::thread::Asked;
+use crate::{
+    agent::{router::sounds_borrowed_from, thread::Asked},
+    words::gloss,
+};
 use domain::{
     order::{Item, Order},
     refund::{Pick, Selection},
@@ -10,7 +13,7 @@ use std::collections::HashSet;
 
 /// The rest of a long name is description, or text that has no business there.
 const MAX_NAME_WORDS: usize = 6;
-/// "One of the two ceramic mugs"
+/// Before the name: "one of the two ceramic mugs".
 const COUNT_REACH: usize = 4;
 
 /// The words of an item's name. `head` says what the thing is: the bag of "Jute bag, large".
@@ -50,8 +53,12 @@ struct Mention {
     words: usize,
 }
 
-/// Allows for a plural and for one slip of the finger.
+/// Allows for a plural, for one slip of the finger, and for an English name written in Devanagari.
 fn same_word(typed: &str, word: &str) -> bool {
+    // "मत" is Hindi's "don't", not a mat.
+    if sounds_borrowed_from(typed, word) && gloss(typed).tokens.iter().any(|token| token.word() == Some(typed)) {
+        return true;
+    }
     let (typed, word) = (typed.trim_end_matches("'s").trim_end_matches('s'), word.trim_end_matches('s'));
     if typed.len().abs_diff(word.len()) > 1 || typed.chars().next() != word.chars().next() {
         return false;
@@ -157,8 +164,8 @@ pub(super) fn selection(tokens: &[String], order: &Order) -> Option<Selection> {
     }
     let mut start = 0;
     let pick = |&(item, mention): &(usize, Mention)| {
-        let leading = &tokens
-            [std::mem::replace(&mut start, mention.at + 1).max(mention.at.saturating_sub(COUNT_REACH))..mention.at];
+        let leading = &tokens[std::mem::replace(&mut start, mention.at + 1)
+            .max(mention.at.saturating_sub(COUNT_REACH + mention.words - 1))..mention.at];
         let trailing = &tokens[mention.at + 1..tokens.len().min(mention.at + 2)];
         let quantity = order.items[item].quantity;
         let all_follows = Words::ALL_UNITS.any_of(trailing) && found.len() == 1;

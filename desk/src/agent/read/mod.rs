@@ -34,6 +34,9 @@ pub(crate) struct Reading {
     pub asked_sums: Vec<Money>,
     /// Sums given as what something cost.
     pub prices: Vec<Money>,
+    /// What to search the policies for.
+    #[serde(skip)]
+    pub query: String,
     #[serde(skip)]
     tokens: Vec<String>,
     /// The same in English, since that is how items are named. Empty for a message in English.
@@ -83,9 +86,9 @@ impl Reading {
     }
 
     fn of_words(text: &str, language: &Language) -> Self {
-        let in_english = query_text(text, language);
-        let glossed = if in_english == text.trim() { Vec::new() } else { tokens::tokens(&in_english) };
-        Self { tokens: tokens::tokens(text), glossed, ..Self::default() }
+        let query = query_text(text, language);
+        let glossed = if query == text.trim() { Vec::new() } else { tokens::tokens(&query) };
+        Self { query, tokens: tokens::tokens(text), glossed, ..Self::default() }
     }
 
     pub fn length(&self) -> usize {
@@ -161,6 +164,10 @@ impl Reading {
     /// Whether the message names an item of the order at all, clearly or not.
     pub fn names_items_of(&self, order: &Order) -> bool {
         self.both().any(|tokens| items::selection(tokens, order).is_some())
+    }
+
+    pub fn asks_for_something(&self) -> bool {
+        self.both().any(|tokens| Words::ASKING.any_of(tokens))
     }
 
     pub fn speaks_of_a_purchase(&self) -> bool {

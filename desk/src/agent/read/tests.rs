@@ -80,6 +80,13 @@ fn with_no_number_the_item_names_the_order() {
 }
 
 #[test]
+fn an_english_name_written_in_devanagari_names_the_order() {
+    assert_eq!(target("टेबल लैंप नहीं पहुँचा", &orders_of("meera")), "6345");
+    assert_eq!(target("योगा मैट कब आएगा", &orders_of("farah")), "8156");
+    assert!(target("रिफंड मत करो", &orders_of("farah")).starts_with("which of"));
+}
+
+#[test]
 fn a_sum_that_is_asked_for_is_read_exactly() {
     let priya = orders_of("priya");
     let cases = [

@@ -2,12 +2,13 @@
 
 use super::examples::{Example, Label};
 use super::familiarity::Seen;
-use super::features::{Features, Grams, Scaling};
-use super::held_back::{self, Guess};
+use super::features::Scaling;
+use super::grams::Grams;
 use super::mixtures::mixtures;
-use super::softmax::{Row, Softmax};
 use domain::intent::{Courtesy, Intent};
 use domain::refund::Reason;
+use linear::held_back::{self, Guess};
+use linear::{Features, Row, Softmax};
 use serde::{Deserialize, Serialize};
 use std::iter::zip;
 
@@ -15,8 +16,8 @@ use std::iter::zip;
 const INTENT_ERROR_COST: f32 = 1.0;
 /// A wrong reason makes a wrong offer, while no reason only costs a question.
 const REASON_ERROR_COST: f32 = 4.0;
-/// So does taking a question or a remark for a request.
-const OFFER_ERROR_COST: f32 = 4.0;
+/// Taking a question or a remark for a request is worse still: it offers money that nobody wanted.
+const OFFER_ERROR_COST: f32 = 9.0;
 
 const REASONS: [Option<Reason>; 5] =
     [None, Some(Reason::Damaged), Some(Reason::WrongItem), Some(Reason::NotDelivered), Some(Reason::Other)];

@@ -69,7 +69,7 @@ fn read(file: &File<'_>) -> Option<Vec<Example>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::agent::router::embedding_text;
+    use crate::agent::router::wording;
     use std::collections::HashMap;
 
     #[test]
@@ -100,7 +100,7 @@ mod tests {
         let mut seen = HashMap::new();
         let repeats: Vec<String> = shipped_examples()
             .into_iter()
-            .filter_map(|example| seen.insert(embedding_text(&example.text), example.text))
+            .filter_map(|example| seen.insert(wording(&example.text), example.text))
             .collect();
         assert_eq!(repeats, [""; 0]);
     }

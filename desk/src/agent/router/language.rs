@@ -1,6 +1,6 @@
 //! Which language a message is in: naive Bayes over its words, learnt from the examples and the locale files.
 
-use super::{embedding_text, shipped_examples};
+use super::{shipped_examples, wording};
 use domain::language::Language;
 use fluent_syntax::ast::{Entry, Expression, Pattern, PatternElement};
 use include_dir::{Dir, include_dir};
@@ -35,13 +35,13 @@ impl Detector {
         let mut languages = BTreeMap::from([(Language::english(), Vocabulary::default())]);
         for (language, text) in texts {
             let vocabulary = languages.entry(language).or_default();
-            words(&embedding_text(&text)).for_each(|word| vocabulary.add(word));
+            words(&wording(&text)).for_each(|word| vocabulary.add(word));
         }
         Self(languages)
     }
 
     fn detect(&self, text: &str) -> Option<Language> {
-        let text = embedding_text(text);
+        let text = wording(text);
         let english = &self.0[&Language::english()];
         let mut scores: Vec<(&Language, f64)> = self.0.keys().map(|language| (language, 0.0)).collect();
         let distinct: BTreeSet<&str> = words(&text).collect();

@@ -6,7 +6,8 @@ use super::{Router, embedding_text};
 use crate::DeskError;
 use crate::models::{EmbedInput, Models, cache_dir};
 use crate::task::finished;
-use std::collections::HashMap;
+use crate::words::glossary_bytes;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 /// Vectors are saved batch by batch, so an interrupted first start goes on where it stopped.
@@ -15,15 +16,14 @@ const BATCH: usize = 256;
 const ROUTERS_KEPT: usize = 4;
 
 /// The code that decides what a trained router holds. As part of its key, a change needs no version number raised.
-const RECIPE: [&[u8]; 10] = [
+const RECIPE: [&[u8]; 9] = [
     include_bytes!("classifier.rs"),
     include_bytes!("examples.rs"),
     include_bytes!("familiarity.rs"),
     include_bytes!("features.rs"),
-    include_bytes!("held_back.rs"),
+    include_bytes!("grams.rs"),
     include_bytes!("mixtures.rs"),
     include_bytes!("scope.rs"),
-    include_bytes!("softmax.rs"),
     include_bytes!("sound.rs"),
     include_bytes!("text.rs"),
 ];
@@ -63,7 +63,8 @@ impl Router {
 }
 
 fn router_name() -> String {
-    format!("{}.router", fingerprint(RECIPE.into_iter().chain(examples::shipped_bytes())))
+    let code = RECIPE.into_iter().chain(linear::RECIPE);
+    format!("{}.router", fingerprint(code.chain(examples::shipped_bytes()).chain(glossary_bytes())))
 }
 
 fn cached_router(cache: &Cache) -> Option<Router> {
@@ -77,7 +78,8 @@ fn cached_vectors(cache: &Cache) -> Vectors {
 /// A vector for each of the texts. The embedder is asked only for those that the cache lacks.
 async fn embed(texts: &[String], cache: &Cache, models: &Models) -> Result<Vectors, DeskError> {
     let mut vectors = in_background(cache, cached_vectors).await;
-    let missing: Vec<String> = texts.iter().filter(|text| !vectors.contains_key(*text)).cloned().collect();
+    let missing: BTreeSet<&String> = texts.iter().filter(|text| !vectors.contains_key(*text)).collect();
+    let missing: Vec<String> = missing.into_iter().cloned().collect();
     if !missing.is_empty() {
         let (count, embedder) = (missing.len(), &models.settings().embedder);
         tracing::info!("embedding {count} router examples with {embedder}; this is done once and can take minutes");

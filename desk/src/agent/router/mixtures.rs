@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 /// Mixtures for each phrase that names a fault, so that a language with more phrases gets more of them.
 const PER_FAULT: usize = 16;
+const MIN_MISSPELT_LETTERS: usize = 5;
 const SEED: u64 = 2;
 
 #[derive(Deserialize)]
@@ -19,6 +20,8 @@ struct Phrases {
     things: Vec<String>,
     orders: Vec<String>,
     asides: Vec<String>,
+    /// Things whose damage is no fault of the order.
+    bystanders: Vec<String>,
     demands: Vec<String>,
     swaps: Vec<String>,
     waivers: Vec<String>,
@@ -81,12 +84,19 @@ impl Phrases {
             }
             42..52 => (vec![complaint], Intent::Refund, Some(reason)),
             52..55 if !missing => (vec![complaint, one(&self.waivers, random).into()], Intent::Chat, Some(reason)),
+            55..57 if reason == Reason::Damaged => {
+                let praised = format!("{thing} {}", one(&self.praise, random));
+                (vec![format!("{} {fault}", one(&self.bystanders, random)), praised], Intent::Chat, None)
+            }
             52..62 => (vec![complaint, one(&self.swaps, random).into()], Intent::Human, Some(reason)),
             62..69 => {
                 (vec![one(&self.suppositions, random).replace('_', &format!("{thing} {fault}"))], Intent::Policy, None)
             }
             69..83 => (vec![subject, one(&self.demands, random).into()], Intent::Refund, None),
-            83..90 => (vec![format!("{subject} {}", one(&self.whereabouts, random))], Intent::OrderStatus, None),
+            83..90 => {
+                let asked = format!("{subject} {}", one(&self.whereabouts, random));
+                (vec![maybe(&self.waivers, 20, random).into(), asked], Intent::OrderStatus, None)
+            }
             90..97 => (vec![format!("{subject} {}", one(&self.progress, random))], Intent::RefundStatus, None),
             _ => (
                 vec![format!("{subject} {}", one(&self.praise, random)), one(&self.thanks, random).into()],
@@ -102,6 +112,20 @@ impl Phrases {
         }
         let courtesy = (intent == Intent::Chat).then_some(Courtesy::Closing);
         // Many people type no punctuation.
-        (clauses.join(if random.u8(..4) == 0 { " " } else { ", " }), Label { intent, reason, courtesy })
+        let text = clauses.join(if random.u8(..3) == 0 { " " } else { ", " });
+        (if random.u8(..4) == 0 { misspelt(&text, random) } else { text }, Label { intent, reason, courtesy })
     }
+}
+
+/// A third of the longer words lose a letter, or have two change places.
+fn misspelt(text: &str, random: &mut Rng) -> String {
+    let slip = |word: &str| {
+        let mut letters: Vec<char> = word.chars().collect();
+        if letters.len() >= MIN_MISSPELT_LETTERS && random.u8(..3) == 0 {
+            let at = random.usize(1..letters.len() - 1);
+            if random.bool() { letters.swap(at, at + 1) } else { _ = letters.remove(at) }
+        }
+        String::from_iter(letters)
+    };
+    text.split(' ').map(slip).collect::<Vec<_>>().join(" ")
 }

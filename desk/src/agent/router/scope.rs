@@ -9,8 +9,11 @@ const BEFORE_THEIR_WORDS: [&str; 14] = [
     "nor",
 ];
 const AFTER_THEIR_WORDS: [&str; 8] = ["nahi", "nahin", "nhi", "nai", "mat", "नहीं", "नही", "मत"];
-/// As in "don't want my money back".
-const REACH_FORWARD: usize = 4;
+/// A negation passes over these to reach its subject, as in "not asking for a refund". In "not working refund" it stops.
+const PASSED_OVER: [&str; 27] = [
+    "a", "an", "the", "any", "my", "your", "for", "to", "of", "it", "me", "is", "are", "was", "were", "has", "be",
+    "been", "really", "even", "want", "need", "asking", "looking", "after", "give", "money",
+];
 /// As in "paise wapas nahi".
 const REACH_BACK: usize = 2;
 /// They start a new clause, also where nobody typed a comma.
@@ -23,8 +26,8 @@ pub struct Word {
     pub supposed: bool,
 }
 
-/// The message's words in their normal form.
-pub fn words(text: &str) -> Vec<Word> {
+/// The message's words in their normal form. In English, "mat" negates nothing.
+pub fn words(text: &str, is_english: bool) -> Vec<Word> {
     let clauses = clauses(text);
     // In "order no 4471", "no" is no negation.
     let goes_on =
@@ -32,15 +35,19 @@ pub fn words(text: &str) -> Vec<Word> {
     let parts = clauses.iter().flat_map(|clause| clause.chunk_by(goes_on));
     let word = |part: &[String], at: usize| Word {
         text: part[at].clone(),
-        negated: is_negated(part, at),
+        negated: follows_a_negation(part, at) || (!is_english && precedes_a_negation(part, at)),
         supposed: part[..=at].iter().any(|word| SUPPOSING.contains(&word.as_str())),
     };
     parts.flat_map(|part| (0..part.len()).map(move |at| word(part, at))).collect()
 }
 
-fn is_negated(clause: &[String], at: usize) -> bool {
-    clause[..at].iter().rev().take(REACH_FORWARD).any(|word| BEFORE_THEIR_WORDS.contains(&word.as_str()))
-        || clause[at + 1..].iter().take(REACH_BACK).any(|word| AFTER_THEIR_WORDS.contains(&word.as_str()))
+fn follows_a_negation(clause: &[String], at: usize) -> bool {
+    let before = clause[..at].iter().rfind(|word| !PASSED_OVER.contains(&word.as_str()));
+    before.is_some_and(|word| BEFORE_THEIR_WORDS.contains(&word.as_str()))
+}
+
+fn precedes_a_negation(clause: &[String], at: usize) -> bool {
+    clause[at + 1..].iter().take(REACH_BACK).any(|word| AFTER_THEIR_WORDS.contains(&word.as_str()))
 }
 
 #[cfg(test)]
@@ -48,7 +55,7 @@ mod tests {
     use super::*;
 
     fn negated(text: &str) -> Vec<String> {
-        words(text).into_iter().filter(|word| word.negated).map(|word| word.text).collect()
+        words(text, false).into_iter().filter(|word| word.negated).map(|word| word.text).collect()
     }
 
     #[test]
@@ -58,14 +65,25 @@ mod tests {
     }
 
     #[test]
+    fn a_negation_ends_with_its_subject_where_nobody_typed_a_comma() {
+        assert_eq!(negated("charger not working refund"), ["working"]);
+        assert_eq!(negated("not asking for a refund send another"), ["asking", "for", "a", "refund"]);
+    }
+
+    #[test]
     fn hindi_negates_the_words_before() {
         assert_eq!(negated("mujhe paise wapas nahi chahiye"), ["paise", "wapas"]);
         assert_eq!(negated("बदल दो। रिफंड नहीं"), ["रिफंड"]);
     }
 
     #[test]
+    fn a_mat_in_an_english_message_negates_nothing() {
+        assert!(words("is the yoga mat thick", true).iter().all(|word| !word.negated));
+    }
+
+    #[test]
     fn an_if_covers_the_rest_of_its_clause() {
-        let supposed: Vec<bool> = words("what if it breaks? tell me").iter().map(|word| word.supposed).collect();
+        let supposed: Vec<bool> = words("what if it breaks? tell me", true).iter().map(|word| word.supposed).collect();
         assert_eq!(supposed, [false, true, true, true, false, false]);
     }
 

@@ -18,6 +18,15 @@ pub fn sound(word: &str) -> String {
     key
 }
 
+/// Whether `typed` could be the English word written in Devanagari, as "बोतल" is "bottle".
+pub fn sounds_borrowed_from(typed: &str, english: &str) -> bool {
+    // English spelling does not tell these apart, and a dot over a letter stands for either nasal.
+    let key = |word: &str| sound(&sound(word).replace('c', "k").replace('g', "j").replace('m', "n"));
+    // Two consonants are shared by chance too often, unless they are the whole of a syllable.
+    let is_telling = |key: &str| key.len() >= 3 || (key.len() == 2 && typed.chars().count() <= 3);
+    !typed.is_ascii() && english.is_ascii() && is_telling(&key(typed)) && key(typed) == key(english)
+}
+
 /// `None` for Devanagari's vowels and signs. Letters of other scripts stay as they are.
 fn consonant(c: char) -> Option<char> {
     Some(match c {
@@ -46,6 +55,17 @@ fn consonant(c: char) -> Option<char> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_english_word_is_known_in_devanagari() {
+        for (typed, english) in [("बोतल", "bottle"), ("लैंप", "lamp"), ("चार्जर", "charger"), ("मैट", "mat")]
+        {
+            assert!(sounds_borrowed_from(typed, english), "{english}");
+        }
+        for (typed, english) in [("मोटा", "mat"), ("बोतल", "kettle"), ("battle", "bottle")] {
+            assert!(!sounds_borrowed_from(typed, english), "{typed}");
+        }
+    }
 
     #[test]
     fn spellings_and_scripts_of_a_word_sound_alike() {

@@ -2,10 +2,10 @@
 
 use super::classifier::{Router, intent_class, reason_class};
 use super::examples::{Example, Label, shipped_examples};
-use super::features::{Features, Grams};
-use super::held_back::is_held_back;
-use super::softmax::Softmax;
+use super::features::at_weight;
+use super::grams::Grams;
 use domain::intent::Intent;
+use linear::{Features, Softmax, held_back::is_held_back};
 
 /// Any change of weights tips a few of the held-back examples that lie on a boundary.
 const NOISE: f32 = 0.003;
@@ -40,7 +40,8 @@ impl Router {
         let examples = shipped_examples().into_iter().zip(self.seen.embeddings()).enumerate();
         let (mut right, mut held_back) = ([0_u16; 3], 0_u16);
         for (_, (example, embedding)) in examples.filter(|(at, _)| is_held_back(*at, 0)) {
-            let features = Features { embedding, ..self.scaling.features_of_words(&example.text) };
+            let features =
+                Features { embedding: at_weight(embedding), ..self.scaling.features_of_words(&example.text) };
             held_back += 1;
             for (right, head) in right.iter_mut().zip(&heads) {
                 *right += u16::from(Some(head.best(&features).0) == intent_class(example.label));

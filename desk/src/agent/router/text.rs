@@ -1,5 +1,7 @@
 //! The one normal form in which the router sees a message.
 
+use crate::words::gloss;
+use domain::language::Language;
 use unicode_normalization::UnicodeNormalization;
 
 /// A long message states its problem at the start and its request at the end, so the middle is left out.
@@ -8,14 +10,28 @@ const CHARS_AT_EACH_END: usize = 350;
 /// Stands for every number, so that no order number, sum or pin code pulls a message towards a label.
 pub const ANY_NUMBER: &str = "123";
 
-/// The text to embed for routing: bounded in length, in lower case, without punctuation, and with all numbers alike.
+/// The text to embed for routing. Small embedders read only English, so another language is put into its words.
 pub fn embedding_text(text: &str) -> String {
+    match in_english(text) {
+        (language, english) if language != Language::english() && !english.is_empty() => wording(&english),
+        _ => wording(text),
+    }
+}
+
+/// The language that the text was taken for, and the text word for word in plain English.
+pub fn in_english(text: &str) -> (Language, String) {
+    let glossed = gloss(&both_ends(text.trim()).collect::<String>());
+    (glossed.language, glossed.tokens.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))
+}
+
+/// Bounded in length, in lower case, without punctuation, and with all numbers alike.
+pub fn wording(text: &str) -> String {
     let words = clauses(text).concat();
     // An embedder refuses an empty text.
     if words.is_empty() { "?".to_owned() } else { words.join(" ") }
 }
 
-/// The words of `embedding_text`, grouped as the punctuation grouped them.
+/// The words of `wording`, grouped as the punctuation grouped them.
 pub fn clauses(text: &str) -> Vec<Vec<String>> {
     let mut plain = String::new();
     let mut in_number = false;
@@ -56,13 +72,13 @@ mod tests {
     fn case_punctuation_and_digits_do_not_matter() {
         for text in ["Where's order #4471?", "WHERES ORDER ४४७१", " where’s\torder7 !!", "wheres ｏｒｄｅｒ ９０"]
         {
-            assert_eq!(embedding_text(text), "wheres order 123");
+            assert_eq!(wording(text), "wheres order 123");
         }
     }
 
     #[test]
     fn a_long_message_keeps_its_start_and_its_end() {
-        let text = embedding_text(&format!("मेरा पार्सल {} refund it", "और फिर ".repeat(1100)));
+        let text = wording(&format!("मेरा पार्सल {} refund it", "और फिर ".repeat(1100)));
         assert!(text.starts_with("मेरा पार्सल") && text.ends_with("refund it"));
         assert!(text.chars().count() <= 2 * CHARS_AT_EACH_END + 2);
     }
@@ -70,11 +86,17 @@ mod tests {
     #[test]
     fn a_message_that_just_fits_is_not_cut() {
         let text = "a".repeat(2 * CHARS_AT_EACH_END);
-        assert_eq!(embedding_text(&text), text);
+        assert_eq!(wording(&text), text);
+    }
+
+    #[test]
+    fn hinglish_is_embedded_in_english_words_and_english_as_it_is() {
+        assert_eq!(embedding_text("Kharab earphones!"), "faulty earphones");
+        assert_eq!(embedding_text("Can u refund it?"), "can u refund it");
     }
 
     #[test]
     fn there_is_always_something_to_embed() {
-        assert_eq!(embedding_text("...\u{200b}"), "?");
+        assert_eq!(wording("...\u{200b}"), "?");
     }
 }

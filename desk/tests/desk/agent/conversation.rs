@@ -57,6 +57,28 @@ async fn typed_answers_carry_the_request_across_turns() {
 }
 
 #[tokio::test]
+async fn after_one_orders_status_naming_another_asks_for_its_status() {
+    let shop = TestShop::demo().await;
+    for follow_up in ["and 6345?", "What about the lamp?", "aur lamp wala?"] {
+        let mut meera = shop.talk("meera").await;
+        meera.say("where is order 6120").await;
+        let reply = meera.say(follow_up).await.reply;
+        assert!(reply.starts_with("Order 6345 (Table lamp)"), "{follow_up}: {reply}");
+    }
+}
+
+#[tokio::test]
+async fn an_offer_is_withdrawn_by_a_no_in_the_customers_own_words_and_not_by_thanks() {
+    for (answer, status) in [("actually no, leave it", Status::Withdrawn), ("ok thanks a lot", Status::Offered)] {
+        let shop = TestShop::demo().await;
+        let mut arjun = shop.talk("arjun").await;
+        arjun.say("5208 came torn, refund it").await;
+        arjun.say(answer).await;
+        assert_eq!(shop.desk.all_refunds().await.unwrap()[0].status, status, "{answer}");
+    }
+}
+
+#[tokio::test]
 async fn buttons_carry_the_request_with_no_model() {
     let shop = TestShop::demo().await;
     let mut meera = shop.talk("meera").await;

@@ -18,13 +18,7 @@ use std::time::Duration;
 use tokio::task::JoinSet;
 
 const QUESTION: &str = "How much does express delivery cost?";
-const MIXED_MESSAGES: [&str; 5] = [
-    "refund or where is my order 4471",
-    "order 4471 late, someone refund policy",
-    "where is my parcel or let me talk to somebody",
-    "what about returning and delivery of 4471",
-    "4471 status refund human policy",
-];
+const WISHES: [&str; 5] = ["refund 4471", "where is my parcel", "get me a person", "do you ship abroad", "4471 status"];
 
 /// The shop's own Ollama is the first host.
 async fn with_second_host() -> (TestShop, StandIn) {
@@ -101,9 +95,9 @@ async fn behind_a_long_queue_an_unsure_message_takes_the_routers_best_guess() {
     let shop = TestShop::demo().await;
     let _crowd = crowd(&shop, Job::Chooser, Endpoint::Chooser, Shape::Json(json!({}))).await;
     let mut unsure = 0;
-    for text in MIXED_MESSAGES {
+    for text in WISHES.iter().flat_map(|first| WISHES.map(|second| format!("{first} or {second}"))) {
         let mut priya = shop.talk("priya").await;
-        priya.say(text).await;
+        priya.say(&text).await;
         let run = priya.last_run();
         unsure += run.steps.iter().filter(|step| step.kind == StepKind::Choose).count();
         assert!(run.decided_by == Source::Router && run.outcome != Outcome::Failed, "{run:?}");

@@ -1,11 +1,16 @@
 //! Softmax regression over dense and sparse features, trained by stochastic gradient descent.
 
-use super::features::{BUCKETS, Features, add_scaled, dot};
+use crate::{add_scaled, dot};
+use fastrand::Rng;
 use serde::{Deserialize, Serialize};
+use std::iter::zip;
 
-/// Few passes at a falling rate are the only regularisation.
-const EPOCHS: usize = 8;
-const FIRST_RATE: f32 = 1.0;
+pub const BUCKETS: usize = 1 << 17;
+
+const EPOCHS: usize = 12;
+const FIRST_RATE: f32 = 1.5;
+/// Each step hides this share of a message's n-grams, and as often its embedding, so that none is relied on alone.
+const HIDDEN: f32 = 0.25;
 /// An error smaller than this is not worth an update. Most are, after the first pass.
 const NEGLIGIBLE: f32 = 0.003;
 const SHUFFLE_SEED: u64 = 1;
@@ -17,32 +22,47 @@ const PRACTICE_STEP: f32 = 0.1;
 /// Lessons that contradict each other are never all learnt.
 const MAX_PRACTICES: usize = 100;
 
+/// One message.
+pub struct Features {
+    /// Empty for a message that has none.
+    pub embedding: Vec<f32>,
+    /// Bucket and weight.
+    pub grams: Box<[(u32, f32)]>,
+}
+
+impl Features {
+    fn thinned(&self, random: &mut Rng) -> Self {
+        let embedding = if random.f32() < HIDDEN { Vec::new() } else { self.embedding.clone() };
+        let kept = self.grams.iter().filter(|_| random.f32() >= HIDDEN);
+        Self { embedding, grams: kept.map(|&(bucket, value)| (bucket, value / (1.0 - HIDDEN))).collect() }
+    }
+}
+
 /// A message and the index of its class.
 pub type Row<'a> = (&'a Features, usize);
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Softmax(Vec<Weights>);
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Weights {
-    bias: f32,
-    embedding: Vec<f32>,
+pub struct Softmax {
+    /// By class, as is `embedding`.
+    bias: Vec<f32>,
+    embedding: Vec<Vec<f32>>,
+    /// A bucket's weights for all classes stand together, so that one fetch from memory gets them.
     grams: Vec<f32>,
 }
 
 impl Softmax {
     pub fn train(rows: &[Row<'_>], classes: usize, dimensions: usize) -> Self {
-        let zero = Weights { bias: 0.0, embedding: vec![0.0; dimensions], grams: vec![0.0; BUCKETS] };
-        let mut model = Self(vec![zero; classes]);
+        let (bias, embedding) = (vec![0.0; classes], vec![vec![0.0; dimensions]; classes]);
+        let mut model = Self { bias, embedding, grams: vec![0.0; BUCKETS * classes] };
         let importance = importance(rows, classes);
         let mut rows = rows.to_vec();
-        let mut random = fastrand::Rng::with_seed(SHUFFLE_SEED);
+        let mut random = Rng::with_seed(SHUFFLE_SEED);
         let steps = EPOCHS * rows.len();
         for epoch in 0..EPOCHS {
             random.shuffle(&mut rows);
             for (step, &(features, class)) in (epoch * rows.len()..).zip(&rows) {
                 let rate = FIRST_RATE * (1.0 - step as f32 / steps as f32);
-                model.learn(features, class, rate * importance[class]);
+                model.learn(&features.thinned(&mut random), class, rate * importance[class]);
             }
         }
         model
@@ -69,7 +89,11 @@ impl Softmax {
 
     /// By class; they sum to one.
     pub fn probabilities(&self, features: &Features) -> Vec<f32> {
-        let scores: Vec<f32> = self.0.iter().map(|weights| weights.score(features)).collect();
+        let mut scores: Vec<f32> =
+            zip(&self.bias, &self.embedding).map(|(bias, weights)| bias + dot(weights, &features.embedding)).collect();
+        for &(bucket, value) in &features.grams {
+            add_scaled(&mut scores, &self.grams[bucket as usize * self.bias.len()..], value);
+        }
         let highest = scores.iter().copied().fold(f32::MIN, f32::max);
         let odds: Vec<f32> = scores.iter().map(|score| (score - highest).exp()).collect();
         let total: f32 = odds.iter().sum();
@@ -82,11 +106,17 @@ impl Softmax {
     }
 
     fn learn(&mut self, features: &Features, right_class: usize, rate: f32) {
-        for (class, probability) in self.probabilities(features).into_iter().enumerate() {
-            let error = f32::from(class == right_class) - probability;
-            if error.abs() > NEGLIGIBLE {
-                self.0[class].add(features, rate * error);
-            }
+        let mut errors = self.probabilities(features);
+        errors[right_class] -= 1.0;
+        if errors[right_class].abs() <= NEGLIGIBLE {
+            return;
+        }
+        // Every example moves the bias, so it takes smaller steps.
+        add_scaled(&mut self.bias, &errors, -0.1 * rate);
+        zip(&mut self.embedding, &errors)
+            .for_each(|(weights, error)| add_scaled(weights, &features.embedding, -rate * error));
+        for &(bucket, value) in &features.grams {
+            add_scaled(&mut self.grams[bucket as usize * errors.len()..], &errors, -rate * value);
         }
     }
 }
@@ -98,35 +128,11 @@ fn importance(rows: &[Row<'_>], classes: usize) -> Vec<f32> {
     (0..classes).map(|class| (even_share / size(class)).sqrt()).collect()
 }
 
-// The loops are written as `features::dot` is, and for its reason.
-impl Weights {
-    fn score(&self, features: &Features) -> f32 {
-        let mut score = self.bias + dot(&self.embedding, &features.embedding);
-        let (weights, mut grams) = (self.grams.as_slice(), &*features.grams);
-        while let [(bucket, value), rest @ ..] = grams {
-            score += weights[*bucket as usize] * *value;
-            grams = rest;
-        }
-        score
-    }
-
-    fn add(&mut self, features: &Features, factor: f32) {
-        // Every example moves the bias, so it takes smaller steps.
-        self.bias += 0.1 * factor;
-        add_scaled(&mut self.embedding, &features.embedding, factor);
-        let (weights, mut grams) = (self.grams.as_mut_slice(), &*features.grams);
-        while let [(bucket, value), rest @ ..] = grams {
-            weights[*bucket as usize] += factor * *value;
-            grams = rest;
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn features(embedding: f32, bucket: u16) -> Features {
+    fn features(embedding: f32, bucket: u32) -> Features {
         Features { embedding: vec![embedding], grams: [(bucket, 1.0)].into() }
     }
 

@@ -1,6 +1,6 @@
 //! Thresholds, set from how a head does on examples that it was not trained on.
 
-use super::softmax::{Row, Softmax};
+use crate::{Row, Softmax};
 
 const FOLDS: usize = 4;
 
@@ -52,7 +52,7 @@ pub fn lowest_confidence(mut guesses: Vec<Guess>, error_cost: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::agent::router::features::Features;
+    use crate::Features;
 
     fn made(guesses: &[(f32, bool)]) -> Vec<Guess> {
         guesses.iter().map(|&(confidence, right)| Guess { class: 0, confidence, right }).collect()
