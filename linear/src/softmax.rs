@@ -5,10 +5,10 @@ use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 use std::iter::zip;
 
-pub const BUCKETS: usize = 1 << 17;
+pub const BUCKETS: usize = 1 << 18;
 
-const EPOCHS: usize = 12;
-const FIRST_RATE: f32 = 1.5;
+const EPOCHS: usize = 20;
+const FIRST_RATE: f32 = 0.7;
 /// Each step hides this share of a message's n-grams, and as often its embedding, so that none is relied on alone.
 const HIDDEN: f32 = 0.25;
 /// An error smaller than this is not worth an update. Most are, after the first pass.
