@@ -1,7 +1,7 @@
 import type { ElicitResult } from "@modelcontextprotocol/sdk/types.js";
 import { Assistant, TRANSPORTS } from "./harness/assistant";
 import { expect, test } from "./harness/fixtures";
-import { button, expectAccessible, refundCard, supervise, write } from "./harness/steps";
+import { button, expectAccessible, PASSWORD, refundCard } from "./harness/steps";
 
 const YES: ElicitResult = { action: "accept", content: { confirm: true } };
 
@@ -62,20 +62,21 @@ for (const transport of TRANSPORTS) {
   });
 }
 
-test.describe("in the console", () => {
-  test.use({ command: "demo" });
+test("staff see an assistant's calls in the console, and their answer reaches it @server", async ({ shop, page }) => {
+  await using priya = await Assistant.connect(shop, "http", "priya");
+  await priya.call("hand_over", { reason: "Wants the earphones repaired" });
+  shop.run(["staff", "add", "Meera"], PASSWORD);
+  await expect(await page.request.post("/session/sign-in", { form: { name: "Meera", password: PASSWORD } })).toBeOK();
+  await page.goto("/staff/traces?by=mcp");
+  await page.getByRole("link", { name: /Wants the earphones repaired/ }).click();
+  await expect(page.getByRole("main")).toContainText("MCP client");
 
-  test("staff see an assistant's calls, and their answer reaches it @server", async ({ shop, page }) => {
-    await using priya = await Assistant.connect(shop, "http", "priya");
-    await priya.call("hand_over", { reason: "Wants the earphones repaired" });
-    await supervise(page, "/staff/traces?by=mcp");
-    await expect(page.getByRole("link", { name: /Wants the earphones repaired/ })).toBeVisible();
-
-    await supervise(page, "/staff/hand-overs");
-    await page.getByRole("link", { name: /Priya/ }).click();
-    await write(page, "Please post them to us.");
-    const staffMessages = async () => JSON.stringify(await priya.client.readResource({ uri: "cartwise://staff-messages" }));
-    await expect.poll(staffMessages).toContain("Please post them to us.");
-    expect((await priya.call("get_order", { order_id: "4471" })).isError).toBe(false);
-  });
+  const [{ id: conversation }] = shop.sql("SELECT id FROM conversations");
+  const data = { conversation, id: "reply", action: { write: "Please post them to us." } };
+  await expect(await page.request.post("/api/staff/act", { data })).toBeOK();
+  const { contents } = await priya.client.readResource({ uri: "cartwise://staff-messages" });
+  expect(contents).toMatchObject([{ text: expect.stringContaining("Please post them to us.") }]);
+  // The desk is silent where staff hold the conversation, so the next call begins another.
+  expect((await priya.call("get_order", { order_id: "4471" })).isError).toBe(false);
+  expect(shop.sql("SELECT id FROM conversations")).toHaveLength(2);
 });
