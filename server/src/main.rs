@@ -25,7 +25,7 @@ fn main() -> ExitCode {
         Err(error) => {
             match log_format {
                 logs::Format::Text => terminal::note(format!("error: {error:#}")),
-                logs::Format::Json => tracing::error!("{error:#}"),
+                logs::Format::Json => tracing::error!(target: logs::FATAL, "{error:#}"),
             }
             ExitCode::FAILURE
         }

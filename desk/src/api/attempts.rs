@@ -62,6 +62,18 @@ impl<'k> Attempt<'k> {
         change.commit().await.map(|()| result)
     }
 
+    /// The same for every try of this write, and for no other.
+    pub fn fingerprint(&self) -> Option<String> {
+        Some(fingerprint(&format!("{} {} {}", self.key.id(), self.token_hash.as_ref()?, self.request_hash)))
+    }
+
+    /// Frees the idempotency key of a write that was refused after it was claimed.
+    pub async fn release(&self, mut change: Change<'_>) -> Result<(), DeskError> {
+        let query = sqlx::query("DELETE FROM api_attempts WHERE key_id = $1 AND token_hash = $2");
+        query.bind(self.key.id()).bind(&self.token_hash).execute(change.db()).await?;
+        change.commit().await
+    }
+
     async fn first_try(&self, change: &mut Change<'_>) -> Result<Option<Row>, DeskError> {
         let Some(token) = &self.token_hash else { return Ok(None) };
         let claim = "INSERT INTO api_attempts (key_id, token_hash, request_hash, result, created_at)

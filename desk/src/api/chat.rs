@@ -131,19 +131,26 @@ impl Desk {
         input: Input,
     ) -> Result<Sent, ApiError> {
         let (_, customer) = self.conversation_for(key, &conversation).await?;
-        let message = match token {
-            Some(_) => self.message_id(Attempt::new(key, token, &("message", &conversation, &input))?).await?,
-            None => new_id(),
+        let attempt = Attempt::new(key, token, &("message", &conversation, &input))?;
+        // Every try gets the same id, and the desk counts a message once for each id.
+        let (message, claimed) = match attempt.fingerprint().and_then(|id| id.parse::<MessageId>().ok()) {
+            Some(id) => (id, self.claim_first(&attempt).await?),
+            None => (new_id(), false),
         };
-        self.send(&customer, &conversation, message.clone(), input).await?;
+        let sent = self.send(&customer, &conversation, message.clone(), input).await;
+        if sent.is_err() && claimed {
+            attempt.release(self.change().await?).await?;
+        }
+        sent?;
         Ok(Sent { desk: self.clone(), key: key.clone(), customer, conversation, message })
     }
 
-    /// Every try gets the first one's id, and the desk counts a message once for each id.
-    async fn message_id(&self, attempt: Attempt<'_>) -> Result<MessageId, ApiError> {
+    /// False for a replay.
+    async fn claim_first(&self, attempt: &Attempt<'_>) -> Result<bool, ApiError> {
         let mut change = self.change().await?;
-        let id = attempt.claim(&mut change).await?.unwrap_or_else(new_id);
-        Ok(attempt.commit(change, id).await?)
+        let is_first = attempt.claim::<()>(&mut change).await?.is_none();
+        attempt.commit(change, ()).await?;
+        Ok(is_first)
     }
 
     /// To a key for one customer, another's conversation is as absent as one that never was.

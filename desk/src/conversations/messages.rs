@@ -118,13 +118,25 @@ pub(crate) async fn mark_answered(
     Ok(())
 }
 
+/// For a message that the customer did not type, so that it is never read as their words.
+pub(crate) async fn forget_input(
+    db: &mut Connection,
+    conversation: &ConversationId,
+    id: &MessageId,
+) -> Result<(), DeskError> {
+    let query = sqlx::query("UPDATE messages SET input = NULL WHERE conversation_id = $1 AND id = $2");
+    Ok(query.bind(conversation.as_str()).bind(id.as_str()).execute(db).await.map(drop)?)
+}
+
 /// Gives the desk what the customer wrote after the last reply, so that the end of a hand-over swallows nothing.
 pub(crate) async fn reopen_unreplied(db: &mut Connection, conversation: &ConversationId) -> Result<(), DeskError> {
     let query = sqlx::query("SELECT body FROM events WHERE conversation_id = $1 ORDER BY id DESC LIMIT $2");
     for row in query.bind(conversation.as_str()).bind(MAX_WAITING as i64).fetch_all(&mut *db).await? {
         match row.json("body")? {
             Body::Customer { id, .. } => {
-                let query = sqlx::query("UPDATE messages SET answered = 0 WHERE conversation_id = $1 AND id = $2");
+                let query = sqlx::query(
+                    "UPDATE messages SET answered = 0 WHERE conversation_id = $1 AND id = $2 AND input IS NOT NULL",
+                );
                 query.bind(conversation.as_str()).bind(id.as_str()).execute(&mut *db).await?;
             }
             Body::Said { .. } | Body::Staff { .. } | Body::Refund(_) => break,

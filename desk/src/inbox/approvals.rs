@@ -56,7 +56,7 @@ impl Desk {
         let card = |other: &Refund| Some(voice.refund_card(other, all_orders.iter().find(|it| it.id == other.order)?));
 
         let words = "SELECT m.text FROM messages m JOIN refund_cards c ON c.conversation_id = m.conversation_id
-                     WHERE c.refund_id = $1 AND m.input IS NOT NULL ORDER BY m.event_id DESC LIMIT $2";
+                     WHERE c.refund_id = $1 AND m.text <> '' ORDER BY m.event_id DESC LIMIT $2";
         let words = sqlx::query_scalar(words).bind(refund.id.as_str()).bind(MAX_QUOTED_MESSAGES);
         let mut customer_words: Vec<String> = words.fetch_all(&mut *db).await?;
         customer_words.reverse();

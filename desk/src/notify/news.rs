@@ -111,7 +111,7 @@ async fn name_of(change: &mut Change<'_>, customer: &CustomerId) -> Result<Strin
     Ok(CustomerName::from(customers::find(change.db(), customer).await?).name)
 }
 
-/// The order's address, or with no order the customer's. `None` too where the shop sends no mail.
+/// The order's address, or with no order the customer's, unless their orders disagree. `None` too where the shop sends no mail.
 async fn address_of(
     change: &mut Change<'_>,
     customer: &CustomerId,
@@ -121,8 +121,9 @@ async fn address_of(
         return Ok(None);
     }
     // The record's address is only that of its latest order, which may be somebody else's.
-    let query = "SELECT CASE WHEN $2 = '' THEN email ELSE (SELECT email FROM orders WHERE id = $2) END
-                 FROM customers WHERE id = $1";
+    let query = "SELECT CASE WHEN $2 <> '' THEN (SELECT email FROM orders WHERE id = $2)
+                             WHEN NOT EXISTS (SELECT 1 FROM orders WHERE customer_id = $1 AND email <> c.email) THEN c.email END
+                 FROM customers c WHERE c.id = $1";
     let query = sqlx::query_scalar(query).bind(customer.as_str()).bind(order.map_or("", |order| order.id.as_str()));
     Ok(query.fetch_one(change.db()).await?)
 }

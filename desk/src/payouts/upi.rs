@@ -18,7 +18,7 @@ impl Desk {
         let voice = self.voice(&profile::language(change.db(), &customer.id).await?);
         let upi_id: UpiId = typed.parse().map_err(|_| DeskError::Invalid(voice.say("upi-invalid")))?;
         if refund.upi_id.as_ref() == Some(&upi_id) {
-            return Ok(());
+            return change.commit().await;
         }
         if !refund.takes_upi_id(&order) {
             return Err(DeskError::Invalid(voice.say("upi-not-needed")));

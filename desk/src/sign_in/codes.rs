@@ -1,6 +1,11 @@
 //! One-time codes by e-mail.
 
-use super::{CustomerPass, lookup::normal_address, new_secret, passes::Proof};
+use super::{
+    CustomerPass,
+    lookup::normal_address,
+    new_secret,
+    passes::{Grounds, Proof},
+};
 use crate::{Desk, DeskError, access::fingerprint, mail::Letter, profile};
 use domain::time::{DAY_MS, HOUR_MS};
 
@@ -93,7 +98,8 @@ impl Desk {
         if expected != Some(given) {
             return Ok(None);
         }
-        self.issue_pass(&self.records_with_address(&address).await?, Proof::Personal).await
+        let records = self.records_with_address(&address).await?;
+        self.issue_pass(&records, Proof::Personal, Grounds { address, ..Grounds::default() }).await
     }
 
     async fn mail_code(&self, address: String, code: &str) -> Result<(), DeskError> {

@@ -1,6 +1,9 @@
 //! A link that staff send to somebody who is known only by phone.
 
-use super::{CustomerPass, Person, new_secret, passes::Proof};
+use super::{
+    CustomerPass, Person, new_secret,
+    passes::{Grounds, Proof},
+};
 use crate::{Desk, DeskError, access::fingerprint, store::columns::Columns};
 use domain::time::DAY_MS;
 
@@ -43,6 +46,7 @@ impl Desk {
             sqlx::query(query).bind(fingerprint(secret)).bind(self.clock.now().0).fetch_optional(&mut *tx).await?;
         tx.commit().await?;
         let Some(link) = link else { return Ok(None) };
-        self.issue_pass(&[link.word("customer_id")?], Proof::Personal).await
+        let grounds = Grounds { named: link.word("customer_id")?, ..Grounds::default() };
+        self.issue_pass(&[link.word("customer_id")?], Proof::Personal, grounds).await
     }
 }

@@ -47,7 +47,19 @@ impl Desk {
         found.extend(self.records_with_address(typed).await?);
         found.sort();
         found.dedup();
-        Ok(found)
+        // Leaving such a record out without a word would make an erasure or an export look complete.
+        let bearing = sqlx::query("SELECT DISTINCT customer_id AS id FROM orders WHERE email = $1 ORDER BY 1 LIMIT 20");
+        let mut shared = self.customer_ids(bearing.bind(normal_address(typed))).await?;
+        shared.retain(|id| !found.contains(id));
+        if shared.is_empty() {
+            return Ok(found);
+        }
+        let list = |ids: &[CustomerId]| ids.iter().map(|id| format!("`{id}`")).collect::<Vec<_>>().join(", ");
+        Err(DeskError::Invalid(format!(
+            "`{typed}` is on only some of the orders of {}, which may be somebody else. Name the customer by id: {}.",
+            list(&shared),
+            list(&[found, shared.clone()].concat())
+        )))
     }
 
     pub(super) async fn customer_ids(&self, query: Query<'_>) -> Result<Vec<CustomerId>, DeskError> {

@@ -1,7 +1,10 @@
 //! What a signed-in customer's session holds.
 
 use super::new_secret;
-use crate::{Customer, Desk, DeskError, store::columns::Columns};
+use crate::{
+    Customer, Desk, DeskError,
+    store::{Query, columns::Columns},
+};
 use domain::{
     ids::{CustomerId, OrderId},
     time::DAY_MS,
@@ -15,14 +18,37 @@ pub(super) enum Proof {
     Site,
 }
 
+/// What the records were found by. An order that comes later can make a record no longer the address's own.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Grounds {
+    /// Empty if none was given.
+    pub address: String,
+    /// The id of a record that is open whatever addresses its orders bear.
+    pub named: String,
+}
+
+/// The records that pass `$1` still opens, for address `$2` and named record `$3`.
+macro_rules! still_open {
+    () => {
+        "p.id = $1 AND (p.customer_id = $3 OR NOT EXISTS
+             (SELECT 1 FROM orders WHERE customer_id = p.customer_id AND COALESCE(email, '') <> $2))"
+    };
+}
+
 /// It names nobody: the store says whose it is, so erasing a customer ends their sign-ins.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CustomerPass {
     id: String,
     proof: Proof,
+    #[serde(default)]
+    grounds: Grounds,
 }
 
 impl CustomerPass {
+    fn asking(&self, query: &'static str) -> Query<'_> {
+        sqlx::query(query).bind(&self.id).bind(&self.grounds.address).bind(&self.grounds.named)
+    }
+
     pub fn is_from_site(&self) -> bool {
         self.proof == Proof::Site
     }
@@ -34,8 +60,9 @@ impl Desk {
         &self,
         records: &[CustomerId],
         proof: Proof,
+        grounds: Grounds,
     ) -> Result<Option<CustomerPass>, DeskError> {
-        let pass = CustomerPass { id: new_secret(), proof };
+        let pass = CustomerPass { id: new_secret(), proof, grounds };
         let expires_at = self.clock.now().0 + if pass.is_from_site() { DAY_MS } else { 7 * DAY_MS };
         let mut tx = self.store.write().await?;
         for (preference, customer) in (0_i64..).zip(records) {
@@ -50,19 +77,23 @@ impl Desk {
 
     /// `None` once the pass has run out.
     pub async fn pass_holder(&self, pass: &CustomerPass) -> Result<Option<Customer>, DeskError> {
-        let query = "SELECT c.id, c.name FROM customer_passes p JOIN customers c ON c.id = p.customer_id
-                     WHERE p.id = $1 AND p.expires_at > $2 ORDER BY p.preference DESC LIMIT 1";
-        let row =
-            sqlx::query(query).bind(&pass.id).bind(self.clock.now().0).fetch_optional(self.store.reader()).await?;
+        let query = concat!(
+            "SELECT c.id, c.name FROM customer_passes p JOIN customers c ON c.id = p.customer_id WHERE ",
+            still_open!(),
+            " AND p.expires_at > $4 ORDER BY p.preference DESC LIMIT 1"
+        );
+        let row = pass.asking(query).bind(self.clock.now().0).fetch_optional(self.store.reader()).await?;
         row.map(|row| Ok(Customer { id: row.word("id")?, name: row.word("name")? })).transpose()
     }
 
     /// An order from each of the other records that the pass opens, by which to switch to it.
     pub async fn other_records(&self, pass: &CustomerPass) -> Result<Vec<OrderId>, DeskError> {
-        let query = "SELECT MAX(o.id) AS id FROM customer_passes p JOIN orders o ON o.customer_id = p.customer_id
-                     WHERE p.id = $1 AND p.preference < (SELECT MAX(preference) FROM customer_passes WHERE id = $1)
-                     GROUP BY p.customer_id ORDER BY 1";
-        let rows = sqlx::query(query).bind(&pass.id).fetch_all(self.store.reader()).await?;
+        let query = concat!(
+            "SELECT MAX(o.id) AS id FROM customer_passes p JOIN orders o ON o.customer_id = p.customer_id WHERE ",
+            still_open!(),
+            " AND p.preference < (SELECT MAX(preference) FROM customer_passes WHERE id = $1) GROUP BY p.customer_id ORDER BY 1"
+        );
+        let rows = pass.asking(query).fetch_all(self.store.reader()).await?;
         rows.iter().map(|row| row.word("id")).collect()
     }
 

@@ -1,6 +1,10 @@
 //! The shop's own site vouches for its signed-in customer with a JSON Web Token. Only HS256 is ever computed.
 
-use super::{CustomerPass, passes::Proof};
+use super::{
+    CustomerPass,
+    lookup::normal_address,
+    passes::{Grounds, Proof},
+};
 use crate::{Desk, DeskError};
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use ring::hmac;
@@ -76,8 +80,9 @@ impl Desk {
             Some(address) => self.records_with_address(address).await?,
             None => Vec::new(),
         };
-        let account = sqlx::query("SELECT id FROM customers WHERE id = $1").bind(claims.sub);
+        let account = sqlx::query("SELECT id FROM customers WHERE id = $1").bind(claims.sub.clone());
         records.extend(self.customer_ids(account).await?);
-        self.issue_pass(&records, Proof::Site).await
+        let address = claims.email.as_deref().map(normal_address).unwrap_or_default();
+        self.issue_pass(&records, Proof::Site, Grounds { address, named: claims.sub.unwrap_or_default() }).await
     }
 }

@@ -73,12 +73,10 @@ fn check(tool: Tool, arguments: &Value) -> Result<(), String> {
     Ok(())
 }
 
-/// It stands where the customer's words would, so it tells staff that they are not.
 pub(super) fn label(call: &Call, voice: &Voice) -> String {
     let order = |id: &str| voice.say_with("order-title", &[("order", id)]);
     let parts = match call {
-        // The dashboard groups unanswered questions by their words.
-        Call::SearchPolicies(call) => return call.query.clone(),
+        Call::SearchPolicies(call) => vec![call.query.clone()],
         Call::GetOrder(call) => vec![order(&call.order_id)],
         Call::HandOver(call) => vec![voice.say("button-person"), call.reason.clone()],
         Call::ProposeRefund(call) => {
@@ -87,8 +85,7 @@ pub(super) fn label(call: &Call, voice: &Voice) -> String {
             [voice.say("button-refund"), order(&call.order_id)].into_iter().chain(details).collect()
         }
     };
-    let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-    voice.say_with("from-assistant", &[("text", &parts.join(" · "))])
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
 }
 
 impl Turn {

@@ -13,7 +13,7 @@ use super::{
     queue::Manner,
     reply::Reply,
     session::Session,
-    tools::Tool,
+    tools::{Call, Tool},
     turn::{Ending, Turn},
 };
 use crate::{
@@ -128,8 +128,22 @@ impl Assistant {
             Act::Call(call) => as_text(calls::label(call, &self.desk.voice(&conversation.language)))?,
             Act::Mistake { tool, .. } => as_text(tool.name().to_owned())?,
         };
-        let message =
-            messages::store(&mut change, &conversation, new_id(), input, text).await?.ok_or_else(just_taken)?;
+        let voice = self.desk.voice(&conversation.language);
+        // It stands where the customer's words would, so it tells staff that they are not.
+        let shown = if matches!(input, Input::Text(_)) {
+            voice.say_with("from-assistant", &[("text", &text)])
+        } else {
+            text.clone()
+        };
+        let stored =
+            messages::store(&mut change, &conversation, new_id(), input, shown).await?.ok_or_else(just_taken)?;
+        // The dashboard groups unanswered questions by their bare words.
+        let message = if matches!(act, Act::Call(Call::SearchPolicies(_))) {
+            messages::Message { text, ..stored }
+        } else {
+            stored
+        };
+        messages::forget_input(change.db(), &id, &message.id).await?;
         messages::mark_answered(change.db(), &id, std::slice::from_ref(&message), None).await?;
         change.commit().await.map(|()| (id, message))
     }

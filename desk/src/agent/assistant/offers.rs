@@ -64,13 +64,13 @@ impl Assistant {
         Ok(Some(OfferHandle { secret, question: outcome.plain_message(), yes: offer.yes.clone() }))
     }
 
-    /// With no answer, the offer stays as it is.
+    /// With no answer, or a second one, the offer stays as it is and nothing is written.
     pub async fn answer(&self, secret: &str, accept: Option<bool>) -> Result<ToolResult, DeskError> {
         let Behind { customer, conversation, refund, order } = self.desk.behind(secret).await?;
         if customer.id != self.customer.id {
             return Err(no_such_offer());
         }
-        if let Some(accept) = accept {
+        if let Some(accept) = accept.filter(|_| refund.status == Status::Offered) {
             return self.act(Some(conversation.id), Act::Answer(Choice::Answer { refund: refund.id, accept })).await;
         }
         let voice = self.desk.voice(&conversation.language);

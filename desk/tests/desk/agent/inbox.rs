@@ -4,12 +4,14 @@ use crate::{
     shop::{TestShop, fresh_id, rupees},
     stand_in::{Endpoint, Gate, Script},
 };
+use desk::agent::tools::Tool;
 use domain::{
     chat::Body,
     inbox::{CaseAction, Decision},
     language::Language,
     refund::Status,
 };
+use serde_json::json;
 
 #[tokio::test]
 async fn an_approval_holds_the_customers_words_from_every_conversation_and_each_rule_that_matched() {
@@ -58,6 +60,26 @@ async fn once_staff_write_the_desk_is_silent_until_they_hand_back() {
     assert!(matches!(chat.said()[..], [greeting] if greeting.starts_with("Hello")), "{:?}", chat.said());
     assert!(chat.seen.iter().any(|event| matches!(&event.body, Body::Staff { text, .. } if text == "I can help.")));
     assert_eq!(shop.ledger().await, []);
+}
+
+#[tokio::test]
+async fn an_assistants_words_are_not_read_as_the_customers_when_staff_hand_back() {
+    let shop = TestShop::demo().await;
+    let assistant = shop.desk.assistant(shop.desk.customer(&"arjun".parse().unwrap()).await.unwrap());
+    assistant.call(Tool::HandOver, json!({ "reason": "torn bag" })).await.unwrap();
+    assistant.call(Tool::ProposeRefund, json!({ "order_id": "5208", "reason": "damaged" })).await.unwrap();
+    // A search that fails shows nothing, so its words are the last in the conversation.
+    shop.ollama.script(Endpoint::Embed, Script::status(500, "out of memory"));
+    assistant.call(Tool::SearchPolicies, json!({ "query": "yes" })).await.unwrap_err();
+
+    let staff = shop.supervisor();
+    let id = shop.desk.hand_overs(&staff).await.unwrap().remove(0).conversation;
+    for action in [CaseAction::Take, CaseAction::HandBack] {
+        shop.desk.act(&staff, &id, fresh_id(), action).await.unwrap();
+    }
+    let reopened = sqlx::query("SELECT id FROM messages WHERE answered = 0 OR text = 'yes'");
+    assert!(reopened.fetch_all(shop.desk.store().reader()).await.unwrap().is_empty());
+    assert_eq!(shop.ledger().await, [("5208".into(), rupees(499), Status::Offered)]);
 }
 
 #[tokio::test]

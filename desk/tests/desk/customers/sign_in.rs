@@ -112,6 +112,17 @@ async fn an_address_on_only_some_of_a_records_orders_does_not_open_export_or_era
 }
 
 #[tokio::test]
+async fn a_sign_in_by_address_ends_when_the_record_gets_somebody_elses_order() {
+    let it = RealShop::start().await;
+    let pass = it.desk().enter_token(&it.token(SITE_SECRET, "HS256", json!({ "email": PRIYA }))).await.unwrap();
+    assert_eq!(it.holder(pass.clone()).await.unwrap(), "priya");
+    it.sql("UPDATE orders SET email = 'other@example.com' WHERE id = '3918'").await;
+    assert_eq!(it.desk().pass_holder(&pass.unwrap()).await.unwrap(), None);
+    let refusal = it.desk().records_of(Person::Known(PRIYA)).await.unwrap_err().to_string();
+    assert!(refusal.contains("only some of the orders of `priya`"), "{refusal}");
+}
+
+#[tokio::test]
 async fn a_site_token_counts_only_with_our_key_algorithm_audience_and_life() {
     let it = RealShop::start().await;
     for (changes, holder) in

@@ -31,6 +31,8 @@ fn a_typed_request_is_offered_and_racing_yeses_under_one_idempotency_key_are_one
         let path = format!("{chat}/offers/{}", text(&offer["id"]));
         api.post(&path, json!({ "accept": accept })).header("idempotency-key", "yes-1")
     };
+    let mistyped = api.post(&format!("{chat}/offers/none"), json!({ "accept": true }));
+    assert_eq!(api.call(mistyped.header("idempotency-key", "yes-1")).status, 404);
     assert_eq!(api.race(answer(true)).body["refunds"][0]["status"], "issued");
     api.call(answer(false)).assert_refused(409, "another request");
     let events = api.ok(api.get(&chat))["events"].as_array().unwrap().clone();

@@ -49,7 +49,7 @@ fn another_customers_order_reads_as_one_that_does_not_exist() {
 }
 
 #[test]
-fn strangers_pages_other_hosts_floods_and_large_messages_are_refused() {
+fn strangers_pages_other_hosts_and_large_messages_are_refused() {
     let api = Api::demo();
     let client = Client::of(&api, "priya");
     let list = || client.request("tools/list", json!({}));
@@ -61,8 +61,22 @@ fn strangers_pages_other_hosts_floods_and_large_messages_are_refused() {
     assert_eq!(fetch(&api, client.request("tools/list", json!({ "cursor": "x".repeat(128 * 1024) }))).0, 413);
     let deep = format!(r#"{{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{}"#, "[".repeat(50_000));
     assert!((400..500).contains(&fetch(&api, list().body(deep)).0));
-    let opened: Vec<u16> = (0..33).map(|_| fetch(&api, initialize(&client)).0).collect();
-    assert_eq!(opened, [[200; 32].as_slice(), &[429]].concat());
+}
+
+#[test]
+fn past_the_limit_of_sessions_the_one_idle_longest_ends() {
+    let api = Api::demo();
+    let client = Client::of(&api, "priya");
+    let open = || {
+        api.place.runtime.block_on(async { initialize(&client).send().await }).unwrap().headers()["mcp-session-id"]
+            .clone()
+    };
+    let ready = json!({ "jsonrpc": "2.0", "method": "notifications/initialized" });
+    let status = |session| fetch(&api, client.post(ready.clone()).header("mcp-session-id", session)).0;
+    let sessions: Vec<_> = (0..32).map(|_| open()).collect();
+    assert_eq!(status(&sessions[0]), 202);
+    let newest = open();
+    assert_eq!([&sessions[0], &sessions[1], &newest].map(status), [202, 404, 202]);
 }
 
 #[test]
