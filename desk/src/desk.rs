@@ -2,23 +2,21 @@
 
 use crate::{
     DeskError, Staff,
-    agent::{
-        queue::Queues,
-        router::{Router, detect_language},
-    },
+    agent::router::{Router, detect_language},
     clock::Clock,
     conversations::live::Live,
     corrections::LiveRouter,
     models::{Models, OllamaHost},
     monitoring::Monitor,
     notify::{Channel, Presence},
+    orders::OnSale,
     outside::Outside,
     policies::{Policies, query_text},
     rate_limits::Limiter,
     shop::Shop,
     store::{Db, Store},
 };
-use domain::{rules::Rules, time::UnixMs};
+use domain::rules::Rules;
 use sqlx::pool::PoolConnection;
 use std::{
     sync::{Arc, OnceLock},
@@ -29,16 +27,19 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 /// How soon a page sees what another process wrote.
 const FOLLOW_EVERY: Duration = Duration::from_millis(500);
+/// With several nodes, that is the usual way for news to come.
+const FOLLOW_NODES_EVERY: Duration = Duration::from_millis(100);
+const RESUME_EVERY: Duration = Duration::from_secs(1);
+const RELEARN_EVERY: Duration = Duration::from_secs(2);
 const PAY_EVERY: Duration = Duration::from_secs(1);
 const NOTIFY_EVERY: Duration = Duration::from_secs(1);
 const FORGET_EVERY: Duration = Duration::from_secs(3600);
 const LAPSE_EVERY: Duration = Duration::from_secs(60);
 const WARM_EVERY: Duration = Duration::from_secs(60);
 const WARM_AFTER_IDLE: Duration = Duration::from_secs(5 * 60);
-/// Longer than any turn takes, so a message that is still unanswered then has met a fault.
-const RETRY_AFTER_MS: i64 = 10 * 60 * 1_000;
-/// Turns that outlast this are left unanswered, for the next start to pick up.
+/// Turns that outlast this are handed to another node, or to the next start.
 const STOP_WAIT: Duration = Duration::from_secs(5);
+const HAND_ON_WAIT: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct Desk {
@@ -53,9 +54,11 @@ pub struct Desk {
     pub(crate) message_limit: Arc<Limiter>,
     pub(crate) monitor: Arc<Monitor>,
     pub(crate) outside: Arc<OnceLock<Outside>>,
-    pub(crate) queues: Arc<Queues>,
+    pub(crate) on_sale: Arc<OnSale>,
     pub(crate) tasks: TaskTracker,
     pub(crate) stopping: CancellationToken,
+    /// A stop has waited long enough for the turns under way.
+    pub(crate) out_of_time: CancellationToken,
     /// A temporary shop's folder, which goes with the last clone.
     pub(crate) scratch_dir: Option<Arc<TempDir>>,
 }
@@ -63,9 +66,14 @@ pub struct Desk {
 impl Desk {
     /// Needs no Ollama.
     pub async fn open(shop: Shop, host: OllamaHost) -> Result<Self, DeskError> {
+        let opened_at = Clock::new(shop.settings.time_zone.clone()).now();
+        let is_alone = shop.is_open_nowhere().await;
         let store = shop.store().await?;
         let models = Models::new(host, shop.settings.models.clone());
         let desk = Self::assemble(shop, store, models);
+        if is_alone {
+            desk.void_claims_from_before(opened_at).await?;
+        }
         if let Err(error) = desk.finish_imports().await {
             tracing::error!(%error, "an unfinished import could not be finished");
         }
@@ -85,9 +93,10 @@ impl Desk {
             live: Arc::default(),
             presence: Arc::default(),
             outside: Arc::default(),
-            queues: Arc::default(),
+            on_sale: Arc::default(),
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
+            out_of_time: CancellationToken::new(),
             scratch_dir: None,
         }
     }
@@ -111,11 +120,12 @@ impl Desk {
             });
         }
         self.announce_new_events().await?;
-        self.resume_unanswered(self.clock.now()).await?;
-        self.repeat(LAPSE_EVERY, |desk| async move {
-            desk.resume_unanswered(UnixMs(desk.clock.now().0 - RETRY_AFTER_MS)).await
+        self.repeat(RESUME_EVERY, |desk| async move { desk.resume_unanswered().await });
+        self.repeat(RELEARN_EVERY, |desk| async move {
+            desk.stopping.run_until_cancelled(desk.router.catch_up()).await.unwrap_or(Ok(()))
         });
-        self.repeat(FOLLOW_EVERY, |desk| async move { desk.announce_new_events().await });
+        let follow_every = if self.store.is_postgres() { FOLLOW_NODES_EVERY } else { FOLLOW_EVERY };
+        self.repeat(follow_every, |desk| async move { desk.announce_new_events().await });
         for channel in [Channel::Mail, Channel::Webhook] {
             self.repeat(NOTIFY_EVERY, move |desk| async move { desk.deliver_notices(channel).await });
         }
@@ -129,11 +139,14 @@ impl Desk {
         Ok(())
     }
 
-    /// Ends the event streams, and gives the turns under way a moment to finish.
+    /// Ends the event streams, and gives the turns under way a moment to finish. The rest it hands on.
     pub async fn stop(&self) {
         self.stopping.cancel();
         self.tasks.close();
-        if tokio::time::timeout(STOP_WAIT, self.tasks.wait()).await.is_ok() {
+        if tokio::time::timeout(STOP_WAIT, self.tasks.wait()).await.is_err() {
+            self.out_of_time.cancel();
+        }
+        if tokio::time::timeout(HAND_ON_WAIT, self.tasks.wait()).await.is_ok() {
             self.store.close().await;
         }
     }

@@ -1,5 +1,8 @@
 use super::{passwords, tries};
-use crate::{Desk, DeskError, Staff, store::Query};
+use crate::{
+    Desk, DeskError, Staff,
+    store::{Query, columns::storable},
+};
 use domain::time::{DAY_MS, UnixMs};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
@@ -121,5 +124,5 @@ async fn checked_hash(password: &str) -> Result<String, DeskError> {
 }
 
 fn login(name: &str) -> String {
-    name.trim().nfkc().collect::<String>().to_lowercase()
+    storable(name).trim().nfkc().collect::<String>().to_lowercase()
 }

@@ -16,6 +16,7 @@ mod status;
 pub(crate) mod thread;
 pub mod tools;
 mod turn;
+mod writing;
 
 /// Who decides what a message asks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

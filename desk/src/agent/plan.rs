@@ -8,7 +8,7 @@ use super::{
     thread::Asked,
     turn::Turn,
 };
-use crate::{DeskError, orders, refunds::ledger};
+use crate::{DeskError, refunds::ledger};
 use domain::{
     chat::{Choice, Input},
     ids::RefundId,
@@ -24,8 +24,6 @@ const MAX_BARE_ANSWER_WORDS: usize = 5;
 const MAX_FOLLOW_UP_WORDS: usize = 4;
 /// Turning a real question away costs more than looking up one that is none.
 const MIN_QUESTION_CHANCE: f32 = 0.15;
-/// The shop's products are known from this many of its orders.
-const CATALOGUE_ORDERS: i64 = 200;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Plan {
@@ -170,7 +168,7 @@ impl Turn {
     }
 
     async fn names_a_product(&self, reading: &Reading) -> Result<bool, DeskError> {
-        let sold = orders::sample(&mut *self.desk().read().await?, CATALOGUE_ORDERS).await?;
+        let sold = self.desk().sample_orders().await?;
         Ok(reading.names_a_product_of(&self.orders) || reading.names_a_product_of(&sold))
     }
 

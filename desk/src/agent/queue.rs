@@ -1,4 +1,4 @@
-//! Takes messages in, and runs each conversation's turns in order.
+//! Takes messages in, and runs each conversation's turns in order, whichever processes they arrive at.
 
 use super::{
     Routing,
@@ -8,8 +8,8 @@ use super::{
 use crate::{
     Customer, Desk, DeskError, Reader,
     conversations::{
-        Conversation,
-        messages::{self, MAX_WAITING, Message},
+        Conversation, claims,
+        messages::{self, Message},
     },
     customers,
 };
@@ -17,32 +17,15 @@ use domain::{
     chat::Input,
     ids::{ConversationId, MessageId},
     message::MAX_MESSAGE_CHARS,
-    time::UnixMs,
 };
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, PoisonError, Weak},
-    time::Instant,
-};
+use std::time::{Duration, Instant};
 
 /// Messages this close together are fragments of one thought.
 pub(super) const FRAGMENT_GAP_MS: i64 = 2_500;
-
-/// One lock for each conversation that has a turn under way.
-#[derive(Default)]
-pub(crate) struct Queues(Mutex<HashMap<ConversationId, Weak<tokio::sync::Mutex<()>>>>);
-
-impl Queues {
-    fn lock_of(&self, conversation: &ConversationId) -> Arc<tokio::sync::Mutex<()>> {
-        let mut locks = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        locks.retain(|_, lock| lock.strong_count() > 0);
-        locks.get(conversation).and_then(Weak::upgrade).unwrap_or_else(|| {
-            let lock = Arc::default();
-            locks.insert(conversation.clone(), Arc::downgrade(&lock));
-            lock
-        })
-    }
-}
+/// The message ahead can be settled with no event to tell of it.
+const LOOK_AHEAD_EVERY: Duration = Duration::from_millis(500);
+/// A message whose turn still fails this long after it came is left to staff.
+const TRIES_FOR_MS: i64 = 5 * 60_000;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Manner {
@@ -88,11 +71,12 @@ impl Desk {
     ) -> Result<Option<Message>, DeskError> {
         let mut change = self.change().await?;
         let conversation = Conversation::load_for(change.db(), Reader::Customer(customer), conversation).await?;
-        if messages::is_known(change.db(), &conversation.id, &id).await? {
+        let arrival = messages::arrival(change.db(), &conversation.id, &id).await?;
+        if arrival.is_resent {
             return change.commit().await.map(|()| None);
         }
         let text = match &input {
-            Input::Text(_) if messages::unanswered(change.db(), &conversation.id).await?.len() >= MAX_WAITING => {
+            Input::Text(_) if arrival.finds_queue_full => {
                 return Err(DeskError::Invalid("Please wait for an answer before you send more.".to_owned()));
             }
             Input::Text(text) => text.as_str().to_owned(),
@@ -103,6 +87,7 @@ impl Desk {
         Ok(message)
     }
 
+    /// Returns once the message is answered, or is another process's to answer.
     pub(crate) async fn answer(
         &self,
         customer: &Customer,
@@ -111,44 +96,72 @@ impl Desk {
         manner: Manner,
         received: Instant,
     ) -> Result<(), DeskError> {
-        // A button needs no model, so it does not queue behind a turn that waits for one.
-        if matches!(message.input, Input::Choice(_)) {
-            while Turn::take(self, customer, conversation, vec![message.clone()], manner, received).await?
-                == Ending::Again
-            {}
-            return Ok(());
-        }
-        let lock = self.queues.lock_of(conversation);
-        let _turn = lock.lock().await;
-        loop {
-            let waiting = messages::unanswered(&mut *self.read().await?, conversation).await?;
-            if !waiting.iter().any(|other| other.id == message.id) {
-                return Ok(());
+        let answered = tokio::select! {
+            biased;
+            answered = self.answer_in_order(customer, conversation, &message, manner, received) => Some(answered),
+            never = self.keep_claim(conversation, &message) => match never {},
+            () = self.out_of_time.cancelled() => None,
+        };
+        match answered {
+            None => self.give_up_claim(conversation, &message).await,
+            Some(Err(error)) if self.clock.now().ms_since(message.received_at) > TRIES_FOR_MS => {
+                self.leave_to_staff(conversation, message, &error).await
             }
-            Turn::take(self, customer, conversation, next_thought(waiting), manner, received).await?;
+            Some(answered) => answered,
         }
     }
 
-    /// Picks up the messages from before `until` that a killed process or a failed turn left.
-    pub(crate) async fn resume_unanswered(&self, until: UnixMs) -> Result<(), DeskError> {
-        let conversations = messages::conversations_with_unanswered(&mut *self.read().await?).await?;
-        for id in conversations {
-            self.resume(&id, until).await?;
+    async fn answer_in_order(
+        &self,
+        customer: &Customer,
+        conversation: &ConversationId,
+        message: &Message,
+        manner: Manner,
+        received: Instant,
+    ) -> Result<(), DeskError> {
+        let mut news = self.live.watch(conversation);
+        loop {
+            let waiting = messages::unanswered(&mut *self.read().await?, conversation).await?;
+            if !waiting.iter().any(|stored| stored.id == message.id && stored.claim == message.claim) {
+                return Ok(());
+            }
+            // A button needs no model, so it does not queue behind a turn that waits for one.
+            let is_button = matches!(message.input, Input::Choice(_));
+            let thought = if is_button { vec![message.clone()] } else { next_thought(waiting) };
+            if thought[0].id != message.id {
+                _ = tokio::time::timeout(LOOK_AHEAD_EVERY, news.changed()).await;
+            } else if Turn::take(self, customer, conversation, thought, manner, received).await? == Ending::Done {
+                return Ok(());
+            }
+        }
+    }
+
+    async fn leave_to_staff(&self, id: &ConversationId, message: Message, cause: &DeskError) -> Result<(), DeskError> {
+        let mut change = self.change().await?;
+        if !claims::stands(change.db(), id, &message).await? {
+            return Ok(());
+        }
+        let reason = format!("The desk could not answer: {cause}");
+        Conversation::load(change.db(), id).await?.hand_over(&mut change, &reason).await?;
+        messages::mark_answered(change.db(), id, &[message], None).await?;
+        change.commit().await
+    }
+
+    /// Picks up the messages that a stopped process, a failed turn or the end of a hand-over left.
+    pub(crate) async fn resume_unanswered(&self) -> Result<(), DeskError> {
+        for (conversation, message) in self.claim_orphans().await? {
+            let desk = self.clone();
+            self.tasks.spawn(async move { log_failure(desk.resume(&conversation, message).await) });
         }
         Ok(())
     }
 
-    pub(crate) async fn resume(&self, id: &ConversationId, until: UnixMs) -> Result<(), DeskError> {
+    async fn resume(&self, id: &ConversationId, message: Message) -> Result<(), DeskError> {
         let mut db = self.read().await?;
         let conversation = Conversation::load(&mut db, id).await?;
         let customer = customers::find(&mut db, &conversation.customer).await?;
-        let (desk, waiting) = (self.clone(), messages::unanswered(&mut db, id).await?);
-        self.tasks.spawn(async move {
-            for message in waiting.into_iter().filter(|message| message.received_at <= until) {
-                log_failure(desk.answer(&customer, &conversation.id, message, LIVE_CHAT, Instant::now()).await);
-            }
-        });
-        Ok(())
+        drop(db);
+        self.answer(&customer, id, message, LIVE_CHAT, Instant::now()).await
     }
 }
 

@@ -9,9 +9,8 @@ use super::{
 };
 use crate::{
     Customer, Desk, DeskError,
-    answer::answer,
     conversations::{
-        Change, Conversation, events,
+        Change, Conversation, claims, events,
         messages::{self, Message},
     },
     models::Models,
@@ -33,7 +32,7 @@ use domain::{
     time::UnixMs,
     trace::{Outcome, Run, Source},
 };
-use futures::{FutureExt, StreamExt};
+use futures::FutureExt;
 use std::{
     panic::AssertUnwindSafe,
     time::{Duration, Instant},
@@ -43,7 +42,7 @@ use std::{
 const FRAGMENT_WAIT_MS: i64 = 1_000;
 /// A longer message is complete as it is.
 const MAX_FRAGMENT_WORDS: usize = 6;
-const OWN_FAULT: &str = "the desk hit a fault of its own";
+pub(super) const OWN_FAULT: &str = "the desk hit a fault of its own";
 
 pub(super) struct Turn {
     pub session: Session,
@@ -73,6 +72,7 @@ pub(super) struct Turn {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ending {
+    /// The messages are answered, or are no longer this process's to answer.
     Done,
     /// Nothing was shown, because a fragment came or a refund moved meanwhile.
     Again,
@@ -176,24 +176,11 @@ impl Turn {
     /// What the records say goes out at once, in one transaction. Only an answer from the policies is written after.
     pub async fn deliver(mut self, mut reply: Reply) -> Result<Ending, DeskError> {
         let desk = self.desk().clone();
-        let facts = std::mem::take(&mut reply.facts);
-        if !facts.is_empty() {
-            let working = Body::Working { label: self.voice().say("working-search") };
-            let (models, recorder) = (self.optional_models.clone(), self.session.recorder.clone());
-            let sentences = answer(models, recorder, self.text.clone(), self.language.clone(), facts);
-            let mut sentences = AssertUnwindSafe(sentences).catch_unwind();
-            let mut heard = self.show_now(working).await?;
-            while heard && let Some(sentence) = sentences.next().await {
-                let Ok(sentence) = sentence else {
-                    reply = self.apologise(OWN_FAULT).await?;
-                    break;
-                };
-                let run = Some(self.run.clone());
-                heard = self.show_now(Body::Said { run, text: sentence.text, citations: sentence.citations }).await?;
-            }
-        }
-
+        let unshown = self.write_answer(&mut reply).await?;
         let mut change = desk.change().await?;
+        if !claims::stands(change.db(), &self.session.conversation, &self.messages[0]).await? {
+            return Ok(Ending::Done);
+        }
         let mut conversation = Conversation::load(change.db(), &self.session.conversation).await?;
         for (refund, _) in &reply.cards {
             if ledger::find(change.db(), &refund.id).await?.status != refund.status {
@@ -208,8 +195,12 @@ impl Turn {
             profile::set_language(change.db(), &conversation.customer, &self.language).await?;
         }
         if !conversation.is_with_staff() && !self.repeats_offer(&reply) {
+            self.emit_all(&mut change, unshown).await?;
             self.show(&mut change, &conversation, &reply).await?;
-            self.thread.replied_event = events::newest_id(change.db()).await?;
+            self.thread.replied_event = match change.last_event() {
+                Some(event) => event,
+                None => events::newest_id(change.db()).await?,
+            };
             self.thread.replied_at = change.now;
         }
         if !reply.is_an_aside() {
@@ -252,15 +243,11 @@ impl Turn {
         Ok(())
     }
 
-    /// False once staff have taken the conversation, after which the desk says no more.
-    async fn show_now(&mut self, body: Body) -> Result<bool, DeskError> {
-        let desk = self.desk().clone();
-        let mut change = desk.change().await?;
-        if Conversation::load(change.db(), &self.session.conversation).await?.is_with_staff() {
-            return Ok(false);
+    pub async fn emit_all(&mut self, change: &mut Change<'_>, bodies: Vec<Body>) -> Result<(), DeskError> {
+        for body in bodies {
+            self.emit(change, body).await?;
         }
-        self.emit(&mut change, body).await?;
-        change.commit().await.map(|()| true)
+        Ok(())
     }
 
     async fn emit(&mut self, change: &mut Change<'_>, body: Body) -> Result<(), DeskError> {

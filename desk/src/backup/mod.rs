@@ -77,6 +77,10 @@ async fn snapshot(shop: &Shop, to: &Path) -> Result<(), DeskError> {
     let place = shop.place().await?;
     let failed = |cause: sqlx::Error| DeskError::Setup(format!("cannot copy {place}: {cause}"));
     let mut db = place.connect(Role::Keeper).await.map_err(failed)?;
+    // A file from an older version lacks the table that says so, and has not moved.
+    if let Err(moved @ DeskError::Setup(_)) = shop.refuse_if_moved(&mut db).await {
+        return Err(moved);
+    }
     sqlx::query("VACUUM INTO $1").bind(to.to_string_lossy().into_owned()).execute(&mut db).await.map_err(failed)?;
     db.close().await.map_err(failed)
 }

@@ -36,6 +36,11 @@ impl Change<'_> {
         Ok(id)
     }
 
+    /// The id of the last event that this change has emitted.
+    pub fn last_event(&self) -> Option<i64> {
+        self.emitted.last().map(|(_, event)| *event)
+    }
+
     pub async fn commit(self) -> Result<(), DeskError> {
         self.tx.commit().await?;
         for (conversation, event) in &self.emitted {

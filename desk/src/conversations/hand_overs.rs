@@ -5,7 +5,7 @@ use crate::{
     DeskError, Staff, notify,
     store::{
         Row,
-        columns::{Columns, new_id},
+        columns::{Columns, new_id, storable},
     },
     traces,
 };
@@ -40,7 +40,7 @@ impl Conversation {
         query
             .bind(new_id::<String>())
             .bind(self.id.as_str())
-            .bind(reason)
+            .bind(storable(reason))
             .bind(change.now.0)
             .execute(change.db())
             .await?;

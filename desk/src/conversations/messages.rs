@@ -1,6 +1,6 @@
 //! A customer's messages. Each is stored before anything else, and stays unanswered until its run has ended.
 
-use super::{Change, Conversation};
+use super::{Change, Conversation, claims};
 use crate::{
     DeskError,
     store::{Connection, Row, columns::Columns},
@@ -13,7 +13,7 @@ use domain::{
 
 const MAX_TITLE_CHARS: usize = 80;
 /// More unanswered messages than this in one conversation are refused, rather than queued without end.
-pub(crate) const MAX_WAITING: usize = 20;
+const MAX_WAITING: usize = 20;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Message {
@@ -23,18 +23,41 @@ pub(crate) struct Message {
     pub input: Input,
     /// The customer's words, or the button's label.
     pub text: String,
+    /// Its holder alone may answer.
+    pub claim: Option<String>,
 }
 
-pub(crate) async fn is_known(
+impl Message {
+    pub(super) fn from_row(row: &Row) -> Result<Self, DeskError> {
+        Ok(Self {
+            id: row.word("id")?,
+            event: row.number("event_id")?,
+            received_at: row.number("received_at")?,
+            input: row.json("input")?,
+            text: row.word("text")?,
+            claim: row.word("claim")?,
+        })
+    }
+}
+
+/// Where a message that arrives now would stand.
+pub(crate) struct Arrival {
+    pub is_resent: bool,
+    pub finds_queue_full: bool,
+}
+
+pub(crate) async fn arrival(
     db: &mut Connection,
     conversation: &ConversationId,
     id: &MessageId,
-) -> Result<bool, DeskError> {
-    let query = sqlx::query("SELECT id FROM messages WHERE conversation_id = $1 AND id = $2");
-    Ok(query.bind(conversation.as_str()).bind(id.as_str()).fetch_optional(db).await?.is_some())
+) -> Result<Arrival, DeskError> {
+    let query = "SELECT (SELECT COUNT(*) FROM messages WHERE conversation_id = $1 AND id = $2) AS known,
+                        (SELECT COUNT(*) FROM messages WHERE conversation_id = $1 AND answered = 0) AS waiting";
+    let row = sqlx::query(query).bind(conversation.as_str()).bind(id.as_str()).fetch_one(db).await?;
+    Ok(Arrival { is_resent: row.flag("known")?, finds_queue_full: row.number::<usize>("waiting")? >= MAX_WAITING })
 }
 
-/// Gives the message if it is the desk's to answer.
+/// Gives the message, claimed for the caller, if it is the desk's to answer.
 pub(crate) async fn store(
     change: &mut Change<'_>,
     conversation: &Conversation,
@@ -46,9 +69,10 @@ pub(crate) async fn store(
     let event = change.emit(&conversation.id, Body::Customer { id: id.clone(), text: text.clone() }).await?;
     // An offer's buttons work whoever holds the conversation.
     let for_desk = !conversation.is_with_staff() || matches!(input, Input::Choice(Choice::Answer { .. }));
+    let (claim, claimed_until) = claims::new(now);
     sqlx::query(
-        "INSERT INTO messages (conversation_id, id, event_id, received_at, input, text, answered)
-         VALUES ($1, $2, $3, $4, $5, $6, $7)",
+        "INSERT INTO messages (conversation_id, id, event_id, received_at, input, text, answered, claim, claimed_until)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
     )
     .bind(conversation.id.as_str())
     .bind(id.as_str())
@@ -57,6 +81,8 @@ pub(crate) async fn store(
     .bind(serde_json::to_string(&input)?)
     .bind(&text)
     .bind(i64::from(!for_desk))
+    .bind(&claim)
+    .bind(claimed_until)
     .execute(change.db())
     .await?;
     sqlx::query("UPDATE conversations SET title = COALESCE(title, $2), updated_at = $3 WHERE id = $1")
@@ -65,7 +91,7 @@ pub(crate) async fn store(
         .bind(now.0)
         .execute(change.db())
         .await?;
-    Ok(for_desk.then_some(Message { id, event, received_at: now, input, text }))
+    Ok(for_desk.then_some(Message { id, event, received_at: now, input, text, claim: Some(claim) }))
 }
 
 /// Claims the id of an action by staff, and says whether this is its first use.
@@ -83,21 +109,7 @@ pub(crate) async fn claim(
 /// Oldest first.
 pub(crate) async fn unanswered(db: &mut Connection, conversation: &ConversationId) -> Result<Vec<Message>, DeskError> {
     let query = sqlx::query("SELECT * FROM messages WHERE conversation_id = $1 AND answered = 0 ORDER BY event_id");
-    let message = |row: &Row| {
-        Ok(Message {
-            id: row.word("id")?,
-            event: row.number("event_id")?,
-            received_at: row.number("received_at")?,
-            input: row.json("input")?,
-            text: row.word("text")?,
-        })
-    };
-    query.bind(conversation.as_str()).fetch_all(db).await?.iter().map(message).collect()
-}
-
-pub(crate) async fn conversations_with_unanswered(db: &mut Connection) -> Result<Vec<ConversationId>, DeskError> {
-    let rows = sqlx::query("SELECT DISTINCT conversation_id FROM messages WHERE answered = 0").fetch_all(db).await?;
-    rows.iter().map(|row| row.word("conversation_id")).collect()
+    query.bind(conversation.as_str()).fetch_all(db).await?.iter().map(Message::from_row).collect()
 }
 
 pub(crate) async fn mark_answered(
@@ -134,10 +146,9 @@ pub(crate) async fn reopen_unreplied(db: &mut Connection, conversation: &Convers
     for row in query.bind(conversation.as_str()).bind(MAX_WAITING as i64).fetch_all(&mut *db).await? {
         match row.json("body")? {
             Body::Customer { id, .. } => {
-                let query = sqlx::query(
-                    "UPDATE messages SET answered = 0 WHERE conversation_id = $1 AND id = $2 AND input IS NOT NULL",
-                );
-                query.bind(conversation.as_str()).bind(id.as_str()).execute(&mut *db).await?;
+                let query = "UPDATE messages SET answered = 0, run_id = NULL, claimed_until = 0
+                             WHERE conversation_id = $1 AND id = $2 AND answered = 1 AND input IS NOT NULL";
+                sqlx::query(query).bind(conversation.as_str()).bind(id.as_str()).execute(&mut *db).await?;
             }
             Body::Said { .. } | Body::Staff { .. } | Body::Refund(_) => break,
             _ => {}

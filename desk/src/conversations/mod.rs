@@ -2,6 +2,7 @@
 
 mod change;
 mod chat;
+pub(crate) mod claims;
 pub(crate) mod events;
 pub(crate) mod hand_overs;
 pub(crate) mod live;

@@ -1,6 +1,6 @@
 //! The router in use: the shipped one, taught this shop's corrections. What it learns is never written to the cache.
 
-use super::record::{self, Corrected, Embedding, latest_of_each_wording};
+use super::record::{self, Corrected, Embedding, Stamp, latest_of_each_wording};
 use crate::{
     DeskError,
     agent::router::{Exam, Lesson, Router, embedding_text},
@@ -26,6 +26,8 @@ pub(crate) struct LiveRouter {
 struct Routers {
     shipped: Arc<Router>,
     in_use: watch::Sender<Arc<Router>>,
+    /// The stored corrections as they stood when `in_use` was last made from them all.
+    caught_up: Mutex<Option<Stamp>>,
 }
 
 type Embedded = Vec<(Corrected, Vec<f32>)>;
@@ -54,20 +56,38 @@ impl LiveRouter {
         corrected.learnt = exam.passed();
         corrected.save(&self.store, &embedding).await?;
         routers.in_use.send_replace(Arc::new(router));
+        // Another node may have stored a correction while this one was examined.
+        *routers.caught_up.lock().await = None;
         Ok(exam)
     }
 
     pub(super) async fn forget(&self, run: &RunId) -> Result<(), DeskError> {
         let (_one_at_a_time, routers) = (self.teaching.lock().await, self.routers().await?);
         record::delete(&self.store, run).await?;
-        routers.in_use.send_replace(self.taught(routers.shipped.clone()).await?);
+        self.follow_store(routers).await
+    }
+
+    /// Takes in what other processes have corrected or erased.
+    pub async fn catch_up(&self) -> Result<(), DeskError> {
+        let Some(routers) = self.routers.get() else { return Ok(()) };
+        let _one_at_a_time = self.teaching.lock().await;
+        self.follow_store(routers).await
+    }
+
+    async fn follow_store(&self, routers: &Routers) -> Result<(), DeskError> {
+        let (mut caught_up, stamp) = (routers.caught_up.lock().await, record::stamp(&self.store).await?);
+        if *caught_up != Some(stamp) {
+            routers.in_use.send_replace(self.taught(routers.shipped.clone()).await?);
+            *caught_up = Some(stamp);
+        }
         Ok(())
     }
 
     async fn routers(&self) -> Result<&Routers, DeskError> {
         let load = async || {
             let shipped = Arc::new(Router::load(&self.models).await?);
-            Ok(Routers { in_use: watch::Sender::new(self.taught(shipped.clone()).await?), shipped })
+            let caught_up = Mutex::new(Some(record::stamp(&self.store).await?));
+            Ok(Routers { in_use: watch::Sender::new(self.taught(shipped.clone()).await?), shipped, caught_up })
         };
         self.routers.get_or_try_init(load).await
     }

@@ -124,6 +124,14 @@ pub(crate) async fn all(store: &Store) -> Result<Vec<Corrected>, DeskError> {
     Ok(latest_of_each_wording(embedded(store).await?).into_iter().map(|(corrected, _)| corrected).collect())
 }
 
+/// Changes whenever a learnt correction comes, goes or is replaced.
+pub(super) type Stamp = (i64, i64);
+
+pub(super) async fn stamp(store: &Store) -> Result<Stamp, DeskError> {
+    let query = "SELECT COUNT(*), CAST(COALESCE(SUM(at), 0) AS BIGINT) FROM corrections WHERE learnt = 1";
+    Ok(sqlx::query_as(query).fetch_one(store.reader()).await?)
+}
+
 /// Every correction that was learnt, newest first.
 pub(super) async fn embedded(store: &Store) -> Result<Vec<(Corrected, Embedding)>, DeskError> {
     let sql = format!("{SELECT} WHERE c.learnt = 1 ORDER BY c.at DESC, c.run DESC");

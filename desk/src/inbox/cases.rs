@@ -94,6 +94,6 @@ impl Desk {
             CaseAction::Close => conversation.end_hand_over(&mut change, Ending::Closed).await?,
         }
         change.commit().await?;
-        if ends_hand_over { self.resume(id, self.clock.now()).await } else { Ok(()) }
+        if ends_hand_over { self.resume_unanswered().await } else { Ok(()) }
     }
 }

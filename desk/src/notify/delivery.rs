@@ -5,7 +5,7 @@ use crate::{
     mail::Undelivered,
     store::{
         Row,
-        columns::{Columns, word},
+        columns::{Columns, storable, word},
     },
 };
 use domain::{ids::ConversationId, time::HOUR_MS};
@@ -104,7 +104,7 @@ impl Desk {
                          content = CASE WHEN $2 IS NULL THEN NULL ELSE content END
                      WHERE id = $1";
         let mut tx = self.store.write().await?;
-        sqlx::query(query).bind(id).bind(next_try_at).bind(problem).execute(&mut *tx).await?;
+        sqlx::query(query).bind(id).bind(next_try_at).bind(problem.as_deref().map(storable)).execute(&mut *tx).await?;
         Ok(tx.commit().await?)
     }
 }

@@ -1,10 +1,11 @@
 //! Orders in the store. Each read names the customer, so someone else's order and no such order look the same.
 
 mod alerts;
+mod on_sale;
 mod record;
 mod search;
 
-pub(crate) use alerts::Alert;
+pub(crate) use {alerts::Alert, on_sale::OnSale};
 
 use crate::{
     Customer, Desk, DeskError, profile, refunds,
@@ -38,12 +39,6 @@ pub(crate) async fn find(db: &mut Connection, customer: &CustomerId, id: &OrderI
 
 pub(crate) async fn require(db: &mut Connection, customer: &CustomerId, id: &OrderId) -> Result<Order, DeskError> {
     find(db, customer, id).await?.ok_or_else(|| DeskError::NotFound("That order is not on this account.".to_owned()))
-}
-
-/// Some of the whole shop's orders, to tell what it sells. Nothing of them may be shown to a customer.
-pub(crate) async fn sample(db: &mut Connection, count: i64) -> Result<Vec<Order>, DeskError> {
-    let query = sqlx::query("SELECT * FROM orders ORDER BY id DESC LIMIT $1");
-    query.bind(count).fetch_all(db).await?.iter().map(from_row).collect()
 }
 
 /// Newest first.

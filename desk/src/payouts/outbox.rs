@@ -6,7 +6,7 @@ use crate::{
     conversations::Change,
     store::{
         Connection, Row,
-        columns::{Columns, word},
+        columns::{Columns, storable, word},
     },
 };
 use domain::{
@@ -139,8 +139,8 @@ impl Payout {
         .bind(call.map(|call| &call.payment_id))
         .bind(call.map(|call| &call.key))
         .bind(call.map(|call| &call.body))
-        .bind(&self.reference)
-        .bind(&self.problem)
+        .bind(self.reference.as_deref().map(storable))
+        .bind(self.problem.as_deref().map(storable))
         .bind(self.turns)
         .bind(self.created_at.0)
         .bind(self.next_turn_at.map(|at| at.0))

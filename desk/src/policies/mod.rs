@@ -4,6 +4,7 @@ mod disagreements;
 mod folder;
 mod index;
 mod markdown;
+mod pgvector;
 mod question;
 mod ranking;
 mod terms;
@@ -49,8 +50,8 @@ impl Policies {
     /// The best `k` paragraphs. `query` comes from [`query_text`], and `embedding` is of `EmbedInput::Query(query)`.
     pub async fn search(&self, query: &str, embedding: &[f32], k: usize) -> Result<Vec<Hit>, DeskError> {
         let index = self.index().await?;
-        let embedded = self.embedded(&index).await?;
-        Ok(ranking::rank(&index, &Question::new(query, &index), &embedded.closeness(embedding), k))
+        let closeness = self.vectors.closeness(self.embedded(&index).await?, embedding).await?;
+        Ok(ranking::rank(&index, &Question::new(query, &index), &closeness, k))
     }
 
     pub async fn find(&self, question: &str, k: usize) -> Result<Vec<Hit>, DeskError> {

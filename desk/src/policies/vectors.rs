@@ -1,6 +1,6 @@
 //! Embeds paragraphs, once for each text and embedder, and says how close a query is to each.
 
-use super::index::Entry;
+use super::{index::Entry, pgvector};
 use crate::{
     DeskError,
     models::{EmbedInput, Models},
@@ -41,20 +41,10 @@ pub(super) struct Vectors {
 }
 
 pub(super) struct Embedded {
-    /// For each entry, a vector for each passage.
-    passages: Vec<Vec<Vector>>,
+    /// For each entry, the digest and the vector of each passage.
+    passages: Vec<Vec<(String, Vector)>>,
     unrelated: f32,
     related: f32,
-}
-
-impl Embedded {
-    /// For each entry: about 0 when it has nothing to do with the query, and about 1 when it is as close as an answer.
-    pub(super) fn closeness(&self, query: &[f32]) -> Vec<f32> {
-        // An embedder that barely tells the yardstick apart must not have its noise magnified.
-        let span = (self.related - self.unrelated).max((1.0 - self.unrelated) / 3.0).max(f32::EPSILON);
-        let best = |passages: &Vec<Vector>| passages.iter().map(|passage| dot(passage, query)).fold(-1.0, f32::max);
-        self.passages.iter().map(|passages| (best(passages) - self.unrelated) / span).collect()
-    }
 }
 
 impl Vectors {
@@ -64,6 +54,19 @@ impl Vectors {
 
     pub(super) fn fork(&self, store: Store) -> Self {
         Self { store, models: self.models.clone(), latest: Mutex::new(self.latest().clone()) }
+    }
+
+    /// For each entry: about 0 when it has nothing to do with the query, and about 1 when it is as close as an answer.
+    pub(super) async fn closeness(&self, embedded: &Embedded, query: &[f32]) -> Result<Vec<f32>, DeskError> {
+        let Embedded { passages, unrelated, related } = embedded;
+        let searched =
+            if self.store.is_postgres() { pgvector::cosines(&self.store, query).await? } else { HashMap::new() };
+        // On Postgres a passage is missing only if another node has just seen its file change.
+        let cosine =
+            |(digest, vector): &(String, Vector)| searched.get(digest).copied().unwrap_or_else(|| dot(vector, query));
+        // An embedder that barely tells the yardstick apart must not have its noise magnified.
+        let span = (related - unrelated).max((1.0 - unrelated) / 3.0).max(f32::EPSILON);
+        Ok(passages.iter().map(|own| (own.iter().map(cosine).fold(-1.0, f32::max) - unrelated) / span).collect())
     }
 
     pub(super) async fn embed(&self, entries: &[Arc<Entry>]) -> Result<Embedded, DeskError> {
@@ -77,7 +80,7 @@ impl Vectors {
             inputs.extend(passages.iter().map(|text| EmbedInput::Document { title, text }));
         }
         let mut vectors = self.vectors(&inputs).await?.into_iter();
-        let yardstick: Vec<Vector> = vectors.by_ref().take(2 * YARDSTICK.len()).collect();
+        let yardstick: Vec<Vector> = vectors.by_ref().take(2 * YARDSTICK.len()).map(|(_, vector)| vector).collect();
         let count = YARDSTICK.len();
         let mean = |shift: usize| {
             (0..count).map(|at| dot(&yardstick[2 * at], &yardstick[2 * ((at + shift) % count) + 1])).sum::<f32>()
@@ -91,7 +94,7 @@ impl Vectors {
     }
 
     /// From memory, else from the database, else from the embedder.
-    async fn vectors(&self, inputs: &[EmbedInput<'_>]) -> Result<Vec<Vector>, DeskError> {
+    async fn vectors(&self, inputs: &[EmbedInput<'_>]) -> Result<Vec<(String, Vector)>, DeskError> {
         let embedder = self.models.embedder_key().await?;
         let digests: Vec<String> =
             inputs.iter().map(|input| hex::encode(Sha256::digest(format!("{embedder}\n{input:?}")))).collect();
@@ -123,7 +126,10 @@ impl Vectors {
             tx.commit().await?;
         }
         self.forget(&outdated).await?;
-        let vectors = digests.iter().map(|digest| known[digest].clone()).collect();
+        if self.store.is_postgres() {
+            pgvector::add(&self.store, &known).await?;
+        }
+        let vectors = digests.iter().map(|digest| (digest.clone(), known[digest].clone())).collect();
         *self.latest() = known;
         Ok(vectors)
     }
@@ -145,6 +151,9 @@ impl Vectors {
         for digest in digests {
             sqlx::query("DELETE FROM policy_vectors WHERE digest = $1").bind(digest).execute(&mut *tx).await?;
         }
+        if self.store.is_postgres() {
+            pgvector::remove(&mut tx, digests).await?;
+        }
         Ok(tx.commit().await?)
     }
 
@@ -153,8 +162,19 @@ impl Vectors {
     }
 }
 
+/// With several sums side by side, which the compiler can turn into vector instructions.
 pub(crate) fn dot(one: &[f32], other: &[f32]) -> f32 {
-    std::iter::zip(one, other).map(|(a, b)| a * b).sum()
+    const LANES: usize = 16;
+    let length = one.len().min(other.len());
+    let ((one, one_rest), (other, other_rest)) =
+        (one[..length].as_chunks::<LANES>(), other[..length].as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    for (a, b) in std::iter::zip(one, other) {
+        for lane in 0..LANES {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    sums.into_iter().chain(std::iter::zip(one_rest, other_rest).map(|(a, b)| a * b)).sum()
 }
 
 fn title(entry: &Entry) -> String {

@@ -7,7 +7,7 @@ use crate::{
     store::{Connection, DATABASE_URL, DatabaseUrl, Durability, Place, Role, Store, schema},
 };
 use sqlx::Connection as _;
-use std::{fs, path::PathBuf};
+use std::{fs, path::PathBuf, time::Duration};
 
 impl Shop {
     /// Gives it the address in `CARTWISE_DATABASE_URL`.
@@ -31,6 +31,13 @@ impl Shop {
             self.refuse_if_moved(&mut *store.reader().acquire().await?).await?;
         }
         Ok(store)
+    }
+
+    /// Whether no process has the shop open. Only a SQLite file can tell.
+    pub(crate) async fn is_open_nowhere(&self) -> bool {
+        let (Ok(place), false) = (self.file_place(), self.is_in_postgres()) else { return false };
+        let Ok(Some(db)) = place.monopolise(Duration::ZERO).await else { return false };
+        db.close().await.is_ok()
     }
 
     pub(crate) fn file_place(&self) -> Result<Place, DeskError> {

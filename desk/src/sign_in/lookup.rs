@@ -2,7 +2,10 @@
 
 use crate::{
     Desk, DeskError,
-    store::{Query, columns::Columns},
+    store::{
+        Query,
+        columns::{Columns, storable},
+    },
 };
 use domain::ids::CustomerId;
 
@@ -18,11 +21,14 @@ impl Desk {
     /// Never empty.
     pub async fn records_of(&self, person: Person<'_>) -> Result<Vec<CustomerId>, DeskError> {
         let (found, what) = match person {
-            Person::Known(typed) => (self.records_known_as(typed.trim()).await?, format!("customer `{typed}`")),
+            Person::Known(typed) => {
+                (self.records_known_as(&storable(typed.trim())).await?, format!("customer `{typed}`"))
+            }
             Person::OfOrder(typed) => {
                 let query = "SELECT customer_id AS id FROM orders WHERE orders.id IN ($2, '#' || $2)
                              ORDER BY orders.id = $1 DESC LIMIT 1";
-                let query = sqlx::query(query).bind(typed.trim()).bind(typed.trim().trim_start_matches('#'));
+                let number = storable(typed.trim());
+                let query = sqlx::query(query).bind(&number).bind(number.trim_start_matches('#'));
                 (self.customer_ids(query).await?, format!("order `{typed}`"))
             }
         };
@@ -68,5 +74,5 @@ impl Desk {
 }
 
 pub(super) fn normal_address(typed: &str) -> String {
-    typed.trim().to_lowercase()
+    storable(typed.trim()).to_lowercase()
 }

@@ -5,7 +5,7 @@ use super::{
     lookup::normal_address,
     passes::{Grounds, Proof},
 };
-use crate::{Desk, DeskError};
+use crate::{Desk, DeskError, store::columns::storable};
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use ring::hmac;
 use serde::{Deserialize, de::DeserializeOwned};
@@ -80,9 +80,10 @@ impl Desk {
             Some(address) => self.records_with_address(address).await?,
             None => Vec::new(),
         };
-        let account = sqlx::query("SELECT id FROM customers WHERE id = $1").bind(claims.sub.clone());
+        let account = sqlx::query("SELECT id FROM customers WHERE id = $1").bind(claims.sub.as_deref().map(storable));
         records.extend(self.customer_ids(account).await?);
         let address = claims.email.as_deref().map(normal_address).unwrap_or_default();
-        self.issue_pass(&records, Proof::Site, Grounds { address, named: claims.sub.unwrap_or_default() }).await
+        self.issue_pass(&records, Proof::Site, Grounds { address, named: storable(&claims.sub.unwrap_or_default()) })
+            .await
     }
 }

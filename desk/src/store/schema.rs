@@ -3,10 +3,11 @@
 use super::{Connection, is_postgres};
 use sqlx::{
     AssertSqlSafe, SqlSafeStr as _,
-    migrate::{MigrateError, Migration, Migrator},
+    migrate::{MigrateError, Migration, MigrationType, Migrator},
 };
 
 static MIGRATIONS: Migrator = sqlx::migrate!();
+const FIRST_OF_POSTGRES_ALONE: i64 = 100_001;
 
 pub(crate) async fn migrate(db: &mut Connection) -> Result<(), MigrateError> {
     if !is_postgres(db) {
@@ -17,7 +18,9 @@ pub(crate) async fn migrate(db: &mut Connection) -> Result<(), MigrateError> {
         let sql = migration.sql.as_str().replace(" TEXT", r#" TEXT COLLATE "C""#);
         Migration { sql: AssertSqlSafe(sql).into_sql_str(), ..migration.clone() }
     };
-    Migrator::with_migrations(MIGRATIONS.iter().map(collated).collect()).run_direct(None, db, false).await
+    let sql = include_str!("../../migrations/postgres/policy_embeddings.sql").into_sql_str();
+    let own = Migration::new(FIRST_OF_POSTGRES_ALONE, "policy embeddings".into(), MigrationType::Simple, sql, false);
+    Migrator::with_migrations(MIGRATIONS.iter().chain([&own]).map(collated).collect()).run_direct(None, db, false).await
 }
 
 /// Every table where the shop's are or would be, quoted for use in SQL.

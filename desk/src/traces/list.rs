@@ -6,7 +6,7 @@ use crate::{
     clock::Clock,
     store::{
         Db, Row, Store, built,
-        columns::{Columns, word},
+        columns::{Columns, storable, word},
     },
 };
 use domain::{
@@ -106,7 +106,7 @@ fn matching(select: &str, filter: &RunFilter, period: &Range<UnixMs>, now: UnixM
         ("decided_by || ''", word(&filter.by)),
         ("intent", word(&filter.intent)),
         ("ending", word(&filter.ending)),
-        ("unanswered", filter.question.clone()),
+        ("unanswered", filter.question.as_deref().map(storable)),
     ];
     for (column, value) in words.into_iter().filter(|(_, value)| value.is_some()) {
         sql.push(format_args!(" AND {column} = ")).push_bind(value);
@@ -127,8 +127,8 @@ fn matching(select: &str, filter: &RunFilter, period: &Range<UnixMs>, now: UnixM
     if let Some(wanted) = filter.with {
         sql.push(" AND ").push(condition(wanted));
     }
-    if let Some(search) = filter.q.as_deref().map(str::trim) {
-        sql.push(" AND (id = ").push_bind(search).push(" OR conversation = ").push_bind(search).push(" OR (1 = 1");
+    if let Some(search) = filter.q.as_deref().map(|typed| storable(typed.trim())) {
+        sql.push(" AND (id = ").push_bind(&search).push(" OR conversation = ").push_bind(&search).push(" OR (1 = 1");
         for word in search.to_lowercase().split_whitespace() {
             let literal = word.replace('!', "!!").replace('%', "!%").replace('_', "!_");
             sql.push(" AND searchable LIKE ").push_bind(format!("%{literal}%")).push(" ESCAPE '!'");

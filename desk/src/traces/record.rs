@@ -5,7 +5,7 @@ use crate::{
     DeskError,
     store::{
         Connection, Row, Store,
-        columns::{Columns, word},
+        columns::{Columns, storable, word},
     },
 };
 use domain::{
@@ -62,7 +62,7 @@ pub async fn save(db: &mut Connection, run: &Run) -> Result<(), DeskError> {
     .bind(checks().filter(|check| check.error.is_some()).count() as i64)
     .bind(i64::from(ending::is_thanks(run)))
     .bind(unanswered_question(run))
-    .bind(searchable)
+    .bind(storable(&searchable))
     .bind(i64::from(run.steps.iter().any(|step| step.kind == StepKind::Route && step.result["sure"] == false)))
     .execute(&mut *db)
     .await?;
@@ -73,7 +73,7 @@ pub async fn save(db: &mut Connection, run: &Run) -> Result<(), DeskError> {
     sqlx::query("INSERT INTO run_records (run, message, reply, steps) VALUES ($1, $2, $3, $4)")
         .bind(run.id.as_str())
         .bind(&run.message)
-        .bind(&run.reply)
+        .bind(storable(&run.reply))
         .bind(serde_json::to_string(&run.steps)?)
         .execute(&mut *db)
         .await?;

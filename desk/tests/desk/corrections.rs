@@ -47,6 +47,22 @@ async fn a_correction_routes_another_wording_at_once_and_after_a_restart_until_i
 }
 
 #[tokio::test]
+async fn a_correction_reaches_a_node_that_is_already_serving() {
+    let shop = TestShop::demo().await;
+    let (run, other) = (run_of(&shop.desk, "priya", MISROUTED).await, shop.another_process().await);
+    other.start().await.unwrap();
+    assert_ne!(intent_of(&other, REWORDED).await, Intent::Human);
+    shop.desk.correct(&shop.supervisor(), &run.id, Correction::of_intent(Intent::Human)).await.unwrap();
+    for _ in 0..240 {
+        tokio::time::sleep(std::time::Duration::from_millis(500)).await;
+        if intent_of(&other, REWORDED).await == Intent::Human {
+            return;
+        }
+    }
+    panic!("the other node never learnt it");
+}
+
+#[tokio::test]
 async fn a_correction_that_would_lower_held_back_accuracy_is_not_learnt() {
     let (shop, text) = (TestShop::demo().await, "where is my order");
     let run = run_of(&shop.desk, "priya", text).await;

@@ -7,10 +7,12 @@ mod corrections;
 mod customers;
 mod evals;
 mod import;
+mod nodes;
 mod payouts;
 mod policies;
 mod router;
 mod shop;
+mod store;
 mod tune;
 mod wire;
 

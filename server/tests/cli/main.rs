@@ -8,6 +8,7 @@ mod import;
 mod listings;
 mod mcp;
 mod monitoring;
+mod postgres;
 mod servers;
 mod setup;
 mod tune;

@@ -2,6 +2,7 @@ use crate::stand_in::StandIn;
 use assert_cmd::assert::{Assert, OutputAssertExt};
 use serde_json::Value;
 use std::{
+    collections::HashMap,
     fs,
     path::{Path, PathBuf},
     process::{Command, Stdio},
@@ -13,13 +14,20 @@ use tokio::runtime::Runtime;
 pub struct Workplace {
     pub ollama: StandIn,
     pub runtime: Runtime,
+    /// For every command.
+    pub env: HashMap<&'static str, String>,
     folder: TempDir,
 }
 
 impl Workplace {
     pub fn new() -> Self {
         let runtime = Runtime::new().unwrap();
-        Self { ollama: runtime.block_on(StandIn::start()), runtime, folder: TempDir::new().unwrap() }
+        Self {
+            ollama: runtime.block_on(StandIn::start()),
+            runtime,
+            env: HashMap::new(),
+            folder: TempDir::new().unwrap(),
+        }
     }
 
     /// With a demo shop in the folder `shop`.
@@ -59,6 +67,7 @@ impl Workplace {
         command.env("HF_ENDPOINT", self.ollama.host().to_string());
         // Shared by all tests, so that the router is trained once.
         command.env("CARTWISE_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cli-cache"));
+        command.envs(&self.env);
         command
     }
 

@@ -9,6 +9,7 @@ use domain::{
     chat::{Body, Choice, Input},
     inbox::Decision,
     refund::Status,
+    time::HOUR_MS,
 };
 
 #[tokio::test]
@@ -73,7 +74,10 @@ async fn a_message_that_a_dead_process_accepted_is_answered_by_the_next() {
     chat.type_in("Order 5208 arrived torn, please refund it").await;
     shop.ollama.received(Endpoint::Embed, 1).await;
 
+    shop.desk.store().close().await;
     shop.restart().await;
+    // Alone with a SQLite file, it need not wait for the claim to run out, which by this clock would take an hour.
+    shop.desk.clock().advance(if shop.desk.store().is_postgres() { HOUR_MS } else { -HOUR_MS });
     let mut chat = Chat::follow(&shop.desk, chat.customer, chat.conversation).await;
     chat.until_done().await;
     assert!(matches!(chat.said()[..], [offer] if offer.starts_with("I can refund ₹499")));

@@ -2,6 +2,7 @@
 
 mod chat;
 mod keys;
+mod nodes;
 mod orders;
 mod refusals;
 
