@@ -5,6 +5,7 @@ pub mod agent;
 pub mod answer;
 pub mod api;
 pub mod backup;
+mod bounded;
 pub mod clock;
 mod console;
 mod conversations;

@@ -107,8 +107,8 @@ impl Currency {
         let not_a_number = || InvalidMoney::NotANumber(typed.to_owned());
         let digits = typed.trim().trim_start_matches(&self.symbol()).trim_start();
         let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-        let last_group_is_thousands = whole.rsplit_once(',').is_none_or(|(_, group)| group.len() == 3);
-        if !last_group_is_thousands || fraction.contains(',') || digits.contains('_') {
+        let groups: Vec<&str> = whole.trim_start_matches(['-', '+']).split(',').collect();
+        if !are_thousands(&groups) || fraction.contains(',') || digits.contains('_') {
             return Err(not_a_number());
         }
         let major = Decimal::from_str_exact(&digits.replace(',', "")).map_err(|_| not_a_number())?;
@@ -142,6 +142,13 @@ impl Currency {
             fraction => format!("{text}.{fraction:0width$}", width = self.decimals() as usize),
         }
     }
+}
+
+/// Whether a whole number is in one piece, or is parted as `1,000,000` or `10,00,000` is. `0,500` is a decimal.
+pub fn are_thousands(groups: &[&str]) -> bool {
+    let [first, middle @ .., last] = groups else { return true };
+    let opens = (1..=3).contains(&first.len()) && !first.starts_with('0');
+    opens && last.len() == 3 && middle.iter().all(|group| (2..=3).contains(&group.len()))
 }
 
 impl FromStr for Currency {
@@ -191,7 +198,7 @@ mod tests {
         assert_eq!(Currency::INR.parse("12.905"), Err(InvalidMoney::TooPrecise));
         assert_eq!(Currency::INR.parse("-5"), Err(InvalidMoney::Negative));
         assert_eq!(Currency::INR.parse("99999999999999999999"), Err(InvalidMoney::TooLarge));
-        for typed in ["12,90", "1.299,00", "", "all"] {
+        for typed in ["12,90", "1.299,00", "0,500", "4471,500", "1,,000", ",100", "", "all"] {
             assert_eq!(Currency::INR.parse(typed), Err(InvalidMoney::NotANumber(typed.into())));
         }
     }

@@ -14,7 +14,7 @@ mod witness;
 pub use outcome::Outcome;
 
 use crate::site::{Purchase, Rig, Site};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use audit::{Stage, audit};
 use desk::payouts::Provider;
 use evidence::Evidence;
@@ -31,10 +31,12 @@ use witness::Witness;
 
 const SUPERVISORS: [&str; 2] = ["Day", "Night"];
 const APPROVAL_LIMIT_RUPEES: i64 = 1_000;
-/// A round ends after this many accepted messages at most, or sooner if everybody is stuck on a stalled model.
-const MOST_MESSAGES_A_ROUND: usize = 40;
-const LONGEST_ROUND: Duration = Duration::from_secs(2);
-const LONGEST_RECOVERY: Duration = Duration::from_secs(90);
+/// Every round has this many accepted messages, however slow the machine.
+const FEWEST_MESSAGES: usize = 8;
+/// It then waits for up to this many more, unless everybody is stuck on a stalled model.
+const MOST_FURTHER_MESSAGES: usize = 32;
+const WAIT_FOR_FURTHER: Duration = Duration::from_millis(1_500);
+const GIVE_UP_AFTER: Duration = Duration::from_secs(90);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -116,9 +118,12 @@ impl World {
             weather::change(&self.ollama, &self.provider, rng);
             // Without the router, every message is at the chooser's mercy.
             self.site.set("router", rng.u8(..3) > 0)?;
-            let (messages, moment) = (rng.usize(1..=MOST_MESSAGES_A_ROUND), Duration::from_micros(rng.u64(..20_000)));
+            let (messages, moment) = (rng.usize(..=MOST_FURTHER_MESSAGES), Duration::from_micros(rng.u64(..20_000)));
             let server = self.site.serve().await?;
-            _ = timeout(LONGEST_ROUND, self.witness.accepts_more(messages)).await;
+            timeout(GIVE_UP_AFTER, self.witness.accepts_more(FEWEST_MESSAGES))
+                .await
+                .context("the server takes nothing")?;
+            _ = timeout(WAIT_FOR_FURTHER, self.witness.accepts_more(messages)).await;
             sleep(moment).await;
             server.kill().await?;
             outcome.kills += 1;
@@ -139,7 +144,7 @@ impl World {
             self.provider.will(Fault::RecordThenHang);
         }
         let (server, start) = (self.site.serve().await?, Instant::now());
-        while start.elapsed() < LONGEST_RECOVERY {
+        while start.elapsed() < GIVE_UP_AFTER {
             supervisor.see_to_refunds(usize::MAX).await?;
             sleep(Duration::from_millis(500)).await;
             if audit(&Evidence::gather(self, &self.site).await?, Stage::Settled).is_empty() {

@@ -3,6 +3,7 @@
 use super::{FORMAT, MANIFEST, Manifest, checksum, folders, staging_in, stamp, within};
 use crate::{
     DeskError,
+    bounded::{MEGABYTE, read_file},
     clock::Clock,
     payouts::pause_for_restore,
     shop::{Shop, Vacancy},
@@ -13,10 +14,14 @@ use sqlx::Connection as _;
 use std::{
     collections::BTreeSet,
     fs::{self, File},
-    io::{self, BufReader},
+    io::{self, BufReader, Seek},
     path::{Path, PathBuf},
     time::Duration,
 };
+
+const MAX_MANIFEST_BYTES: usize = 16 * MEGABYTE;
+const MAX_ENTRIES: usize = 100_000;
+const MAX_NAME_BYTES: u64 = 4_096;
 
 /// What to do with a shop that is already in the folder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -100,7 +105,8 @@ fn unpack(file: File, into: &Path) -> Result<(Shop, UnixMs), String> {
         // The tar library's words would quote the file's bytes.
         None => NO_BACKUP.to_owned(),
     })?;
-    let manifest = fs::read(into.join(MANIFEST)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    let manifest =
+        read_file(&into.join(MANIFEST), MAX_MANIFEST_BYTES).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let Manifest { format, made_at, sha256 } = manifest.ok_or(NO_BACKUP)?;
     if format != FORMAT {
         return Err("a newer version of Cartwise Desk made it".to_owned());
@@ -120,7 +126,9 @@ fn unpack(file: File, into: &Path) -> Result<(Shop, UnixMs), String> {
 }
 
 /// Plain files only, and only inside the folder.
-fn extract(file: File, into: &Path) -> io::Result<BTreeSet<PathBuf>> {
+fn extract(mut file: File, into: &Path) -> io::Result<BTreeSet<PathBuf>> {
+    check_headers(&file)?;
+    file.rewind()?;
     let mut names = BTreeSet::new();
     for entry in tar::Archive::new(BufReader::new(file)).entries()? {
         let mut entry = entry?;
@@ -130,6 +138,19 @@ fn extract(file: File, into: &Path) -> io::Result<BTreeSet<PathBuf>> {
         names.insert(entry.path()?.into_owned());
     }
     Ok(names)
+}
+
+/// A long name is an entry of its own, which the tar library would read into memory whatever its size.
+fn check_headers(file: &File) -> io::Result<()> {
+    for (entry, count) in tar::Archive::new(file).entries_with_seek()?.raw(true).zip(1..) {
+        let entry = entry?;
+        let is_long_name = !entry.header().entry_type().is_file() && entry.size() > MAX_NAME_BYTES;
+        let is_long_manifest = entry.path()? == Path::new(MANIFEST) && entry.size() > MAX_MANIFEST_BYTES as u64;
+        if is_long_name || is_long_manifest || count > MAX_ENTRIES {
+            return Err(io::ErrorKind::InvalidData.into());
+        }
+    }
+    Ok(())
 }
 
 /// Checks the database, brings it up to this version, and pauses it.

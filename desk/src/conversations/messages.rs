@@ -3,15 +3,18 @@
 use super::{Change, Conversation, claims};
 use crate::{
     DeskError,
+    refunds::ledger,
     store::{Connection, Row, columns::Columns},
 };
 use domain::{
     chat::{Body, Choice, Input},
     ids::{ConversationId, MessageId, RunId},
+    refund::Origin,
     time::UnixMs,
 };
 
 const MAX_TITLE_CHARS: usize = 80;
+const MAX_EVENTS_REREAD: i64 = 200;
 /// More unanswered messages than this in one conversation are refused, rather than queued without end.
 const MAX_WAITING: usize = 20;
 
@@ -140,17 +143,27 @@ pub(crate) async fn forget_input(
     Ok(query.bind(conversation.as_str()).bind(id.as_str()).execute(db).await.map(drop)?)
 }
 
-/// Gives the desk what the customer wrote after the last reply, so that the end of a hand-over swallows nothing.
+/// Gives the desk what nobody replied to, so that the end of a hand-over swallows nothing. Staff's words and refunds
+/// reply to all before them. News of another refund is no reply, and a run replies only to its own messages.
 pub(crate) async fn reopen_unreplied(db: &mut Connection, conversation: &ConversationId) -> Result<(), DeskError> {
+    let runs = "SELECT id, run_id FROM messages WHERE conversation_id = $1 AND run_id IS NOT NULL";
+    let runs: Vec<(String, String)> = sqlx::query_as(runs).bind(conversation.as_str()).fetch_all(&mut *db).await?;
+    let mut desk_spoke_since = false;
     let query = sqlx::query("SELECT body FROM events WHERE conversation_id = $1 ORDER BY id DESC LIMIT $2");
-    for row in query.bind(conversation.as_str()).bind(MAX_WAITING as i64).fetch_all(&mut *db).await? {
+    for row in query.bind(conversation.as_str()).bind(MAX_EVENTS_REREAD).fetch_all(&mut *db).await? {
         match row.json("body")? {
+            Body::Customer { id, .. } if desk_spoke_since && runs.iter().any(|(message, _)| message == id.as_str()) => {
+            }
             Body::Customer { id, .. } => {
                 let query = "UPDATE messages SET answered = 0, run_id = NULL, claimed_until = 0
                              WHERE conversation_id = $1 AND id = $2 AND answered = 1 AND input IS NOT NULL";
                 sqlx::query(query).bind(conversation.as_str()).bind(id.as_str()).execute(&mut *db).await?;
             }
-            Body::Said { .. } | Body::Staff { .. } | Body::Refund(_) => break,
+            Body::Said { run: Some(run), .. } if runs.iter().any(|(_, own)| own == run.as_str()) => {
+                desk_spoke_since = true
+            }
+            Body::Said { run: Some(_), .. } | Body::Staff { .. } => break,
+            Body::Refund(card) if ledger::find(db, &card.id).await?.origin == Origin::Staff => break,
             _ => {}
         }
     }

@@ -1,10 +1,14 @@
 //! Case files, from disk or from the binary.
 
 use super::case::{Case, PolicyFiles};
-use crate::DeskError;
+use crate::{
+    DeskError,
+    bounded::{MEGABYTE, check_size, read_file},
+};
 use include_dir::{Dir, include_dir};
 use std::{
-    collections::{BTreeSet, HashSet},
+    cell::Cell,
+    collections::{BTreeSet, HashMap, HashSet},
     fs, io,
     path::{Path, PathBuf},
 };
@@ -12,6 +16,11 @@ use std::{
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../evals");
 /// It repeats cases of the other files.
 const QUICK: &str = "quick.jsonl";
+const MAX_FILE_BYTES: usize = 16 * MEGABYTE;
+const MAX_LINE_BYTES: usize = MEGABYTE / 4;
+const MAX_CASES: usize = 10_000;
+/// Each case holds its own copy of the policies that it names.
+const MAX_SUITE_BYTES: usize = 64 * MEGABYTE;
 
 #[derive(Debug, Clone)]
 pub struct Suite {
@@ -38,18 +47,20 @@ impl Suite {
     }
 
     fn load(name: String, source: Source, files: &[PathBuf]) -> Result<Self, DeskError> {
-        let mut cases = Vec::new();
+        let (mut cases, bytes_read) = (Vec::new(), Cell::new(0));
         for path in files {
-            cases.extend(source.cases(path)?);
+            cases.extend(source.cases(path, &bytes_read)?);
+            if cases.len() > MAX_CASES {
+                return Err(DeskError::Invalid(format!("{}: a run takes {MAX_CASES} cases at most", path.display())));
+            }
         }
         // An id names its case when two runs are compared, so no two may be the same.
-        let mut ids = HashSet::new();
+        let (mut ids, mut repeats) = (HashSet::new(), HashMap::new());
         for case in &mut cases {
             let id = case.id.clone();
-            for repeat in 2.. {
-                if ids.insert(case.id.clone()) {
-                    break;
-                }
+            let repeat = repeats.entry(id.clone()).or_insert(1);
+            while !ids.insert(case.id.clone()) {
+                *repeat += 1;
                 case.id = format!("{id} ({repeat})");
             }
         }
@@ -86,30 +97,30 @@ impl Suite {
 }
 
 impl Source {
-    fn cases(self, path: &Path) -> Result<Vec<Case>, DeskError> {
-        let text = self.text(path).map_err(DeskError::io(path))?;
+    fn cases(self, path: &Path, bytes_read: &Cell<usize>) -> Result<Vec<Case>, DeskError> {
+        let text = self.text(path, bytes_read).map_err(DeskError::io(path))?;
         let beside = path.parent().unwrap_or(path);
         let parse = |(line, number): (&str, usize)| {
             let place = format!("{}:{number}", file_name(path));
-            serde_json::from_str(line)
-                .map_err(|error| not_json(&error))
-                .and_then(|value| Case::parse(value, &place, |folder| self.policies(&beside.join(folder))))
+            check_size("the line", line.len(), MAX_LINE_BYTES)
+                .and_then(|()| serde_json::from_str(line).map_err(|error| not_json(&error)))
+                .and_then(|value| Case::parse(value, &place, |folder| self.policies(&beside.join(folder), bytes_read)))
                 .map_err(|cause| DeskError::Invalid(format!("{}:{number}: {cause}", path.display())))
         };
         let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-        let cases: Vec<Case> = lines.map(parse).collect::<Result<_, _>>()?;
+        let cases: Vec<Case> = lines.take(MAX_CASES + 1).map(parse).collect::<Result<_, _>>()?;
         if cases.is_empty() {
             return Err(DeskError::Invalid(format!("{}: the file holds no cases", path.display())));
         }
         Ok(cases)
     }
 
-    fn policies(self, folder: &Path) -> Result<PolicyFiles, String> {
+    fn policies(self, folder: &Path, bytes_read: &Cell<usize>) -> Result<PolicyFiles, String> {
         let failed = |path: &Path, error| DeskError::io(path)(error).to_string();
         let mut policies = PolicyFiles::new();
         for path in self.files(folder, "md").map_err(|error| failed(folder, error))? {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            policies.insert(stem, self.text(&path).map_err(|error| failed(&path, error))?);
+            policies.insert(stem, self.text(&path, bytes_read).map_err(|error| failed(&path, error))?);
         }
         if policies.is_empty() { Err(format!("{} holds no .md files", folder.display())) } else { Ok(policies) }
     }
@@ -126,11 +137,14 @@ impl Source {
         Ok(paths)
     }
 
-    fn text(self, path: &Path) -> io::Result<String> {
+    fn text(self, path: &Path, bytes_read: &Cell<usize>) -> io::Result<String> {
         let bytes = match self {
-            Self::Disk => fs::read(path)?,
+            Self::Disk => read_file(path, MAX_FILE_BYTES)?,
             Self::Binary => SHIPPED.get_file(path).ok_or(io::ErrorKind::NotFound)?.contents().to_vec(),
         };
+        bytes_read.update(|before| before + bytes.len());
+        check_size("the text of all cases with their policies", bytes_read.get(), MAX_SUITE_BYTES)
+            .map_err(io::Error::other)?;
         match encoding_rs::UTF_8.decode(&bytes) {
             (text, _, false) => Ok(text.into_owned()),
             _ => Err(io::Error::new(io::ErrorKind::InvalidData, "the file is not UTF-8 text; save it as UTF-8")),

@@ -113,7 +113,8 @@ impl Models {
 
     pub(super) async fn show(&self, model: &str) -> Result<ModelInfo, ModelError> {
         let info = self.shared.gateway.ask(|host| async move {
-            self.lookup(host, model).call(host.ollama.show_model_info(model.to_owned())).await
+            let request = host.request(Method::POST, "show").json(&serde_json::json!({ "model": model }));
+            self.lookup(host, model).json::<ModelInfo>(request).await
         });
         info.await
     }

@@ -15,6 +15,9 @@ pub const FUNCTION_GEMMA_TRIGGER: &str = "You are a model that can do function c
 const FUNCTION_GEMMA_STOP: [&str; 2] = ["<start_function_response>", "<end_of_turn>"];
 /// The same for every request: Ollama reloads a model when it changes, and one model may have both jobs.
 const CONTEXT_TOKENS: u64 = 4_096;
+/// A token's line has some 150 bytes. A stream far past its `max_tokens` is broken, and might never end.
+const BYTES_A_TOKEN: usize = 1_000;
+const SPARE_BYTES: usize = 64_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Job {
@@ -137,7 +140,8 @@ impl Models {
         let response = place.exchange().send(connection.request(Method::POST, "chat").json(body)).await?;
         let exchange = connection.about(place.model(), self.settings().timeout());
         let unfinished = exchange.broken("it ended before the model had finished");
-        let mut lines = exchange.lines::<Line>(response);
+        let tokens = body["options"]["num_predict"].as_u64().unwrap_or_default() as usize;
+        let mut lines = exchange.lines::<Line>(response, SPARE_BYTES + tokens * BYTES_A_TOKEN);
         Ok(Box::pin(async_stream::try_stream! {
             let last = loop {
                 let line = lines.next().await.unwrap_or_else(|| Err(unfinished.clone()));

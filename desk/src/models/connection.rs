@@ -1,8 +1,9 @@
 //! HTTP to Ollama. ollama-rs makes the calls that it gets right. The rest use the direct reader here, because its chat
-//! stream drops a chunk that ends inside a character, and skips error lines.
+//! stream drops a chunk that ends inside a character and skips error lines, and it reads a body of any length.
 
 use super::{ModelError, error::root_cause, host::Address};
-use futures::{StreamExt, TryStreamExt, stream::BoxStream};
+use crate::bounded::{MEGABYTE, check_size, read_body};
+use futures::{StreamExt, stream::BoxStream};
 use ollama_rs::{
     Ollama,
     error::{InternalOllamaError, OllamaError},
@@ -16,7 +17,7 @@ use tokio_util::{
 };
 
 pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-const MAX_LINE_BYTES: usize = 4 << 20;
+const MAX_BODY_BYTES: usize = 4 * MEGABYTE;
 const MAX_QUOTED_CHARS: usize = 300;
 
 pub(super) struct Connection {
@@ -85,25 +86,31 @@ impl Exchange {
         if status.is_success() {
             return Ok(response);
         }
-        let body = self.wait(response.text()).await?.unwrap_or_default();
-        Err(self.refused(&match error_in(&body) {
+        let body = self.wait(read_body(response, MAX_BODY_BYTES)).await?.ok().and_then(Result::ok).unwrap_or_default();
+        Err(self.refused(&match error_in(&String::from_utf8_lossy(&body)) {
             Some(message) => format!("{message} (HTTP {})", status.as_u16()),
             None => format!("HTTP {status}"),
         }))
     }
 
     pub async fn json<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T, ModelError> {
-        let response = self.send(request).await?;
-        self.wait(response.json()).await?.map_err(|error| self.transport_failed(&error))
+        let body = self.wait(read_body(self.send(request).await?, MAX_BODY_BYTES)).await?;
+        let body = body.map_err(|error| self.transport_failed(&error))?.map_err(|too_long| self.broken(too_long))?;
+        serde_json::from_slice(&body).map_err(|error| self.broken(error))
     }
 
     /// A JSON value for each line, wherever the network cut the bytes. An error line ends the stream as an error.
-    pub fn lines<T>(self, response: Response) -> BoxStream<'static, Result<T, ModelError>>
+    pub fn lines<T>(self, response: Response, most_bytes: usize) -> BoxStream<'static, Result<T, ModelError>>
     where
         T: DeserializeOwned + Send + 'static,
     {
-        let bytes = StreamReader::new(response.bytes_stream().map_err(io::Error::other));
-        let mut lines = FramedRead::new(bytes, LinesCodec::new_with_max_length(MAX_LINE_BYTES));
+        let mut received = 0;
+        let chunks = response.bytes_stream().map(move |chunk| {
+            let chunk = chunk.map_err(io::Error::other)?;
+            received += chunk.len();
+            check_size("it", received, most_bytes).map(|()| chunk).map_err(io::Error::other)
+        });
+        let mut lines = FramedRead::new(StreamReader::new(chunks), LinesCodec::new());
         Box::pin(async_stream::try_stream! {
             while let Some(line) = self.wait(lines.next()).await? {
                 let line = line.map_err(|error| self.broken(root_cause(&error)))?;

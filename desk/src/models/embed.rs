@@ -2,7 +2,8 @@ use super::{
     EMBEDDER, HeldModel, ModelError, Models,
     gateway::{KEEP_ALIVE, Need, Place},
 };
-use ollama_rs::generation::embeddings::request::GenerateEmbeddingsRequest;
+use ollama_rs::generation::embeddings::{GenerateEmbeddingsResponse, request::GenerateEmbeddingsRequest};
+use reqwest::Method;
 use std::collections::{HashMap, HashSet};
 
 /// Small, because a customer's message waits behind whatever batch is running, and a batch has to finish within
@@ -107,7 +108,8 @@ impl Models {
         }
         let request = GenerateEmbeddingsRequest::new(place.model().to_owned(), texts.to_vec().into());
         let (request, exchange) = (request.truncate(truncate).keep_alive(KEEP_ALIVE), place.exchange());
-        let vectors = exchange.call(place.connection().ollama.generate_embeddings(request)).await?.embeddings;
+        let request = place.connection().request(Method::POST, "embed").json(&request);
+        let vectors = exchange.json::<GenerateEmbeddingsResponse>(request).await?.embeddings;
         if vectors.len() != texts.len() {
             return Err(exchange.broken(format!("{} vectors came for {} texts", vectors.len(), texts.len())));
         }

@@ -1,6 +1,9 @@
 //! Reads the policy folder, parsing only the files that changed, and writes a file into it.
 
-use super::{index::Entry, markdown};
+use super::{
+    index::Entry,
+    markdown::{self, MAX_PARAGRAPH_CHARS, MAX_PARAGRAPHS},
+};
 use crate::DeskError;
 use domain::policy::Document;
 use std::{
@@ -13,8 +16,9 @@ use std::{
 };
 
 const MAX_BYTES: u64 = 16_000_000;
-const MAX_PARAGRAPHS: usize = 20_000;
-const MAX_PARAGRAPH_CHARS: usize = 20_000;
+const MAX_FILES: usize = 20_000;
+/// The Markdown parser holds some 50 bytes for each. This also bounds how deep quotes and lists can nest.
+const MAX_MARKS: usize = 1_000_000;
 const MAX_STEM_CHARS: usize = 80;
 /// The coarsest clock of a file system: two writes this close may leave the same time on a file.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
@@ -45,8 +49,7 @@ pub(super) fn read(folder: &Path, known: &[Arc<PolicyFile>]) -> Result<Vec<Arc<P
                 let file = match known.filter(|file| file.document.markdown == text) {
                     Some(file) => file.clone(),
                     None => {
-                        let document = markdown::parse(&stem, text);
-                        check_paragraphs(&document, &files).map_err(too_much)?;
+                        let document = parse_within_limits(&stem, text, &files).map_err(too_much)?;
                         let entries =
                             (0..document.paragraphs.len()).filter_map(|at| Entry::new(&document.paragraphs, at));
                         let entries = entries.map(Arc::new).collect();
@@ -101,14 +104,21 @@ fn check_bytes(bytes: u64) -> Result<(), String> {
     (bytes <= MAX_BYTES).then_some(()).ok_or(format!("the policy files may hold {megabytes} MB in all; shorten them"))
 }
 
-fn check_paragraphs(document: &Document, others: &[Arc<PolicyFile>]) -> Result<(), String> {
+fn parse_within_limits(stem: &str, text: String, others: &[Arc<PolicyFile>]) -> Result<Document, String> {
+    if others.len() >= MAX_FILES {
+        return Err(format!("there may be {MAX_FILES} policy files; join some"));
+    }
+    if text.bytes().filter(|byte| b"\n\\`*_+-|#!&<>[]().".contains(byte)).count() > MAX_MARKS {
+        return Err(format!("{stem} has over {MAX_MARKS} line ends and Markdown marks; split it"));
+    }
+    let document = markdown::parse(stem, text);
     let elsewhere: usize = others.iter().map(|file| file.document.paragraphs.len()).sum();
     if elsewhere + document.paragraphs.len() > MAX_PARAGRAPHS {
         return Err(format!("the policy files may hold {MAX_PARAGRAPHS} paragraphs in all; shorten them"));
     }
     match document.paragraphs.iter().find(|paragraph| paragraph.text.chars().count() > MAX_PARAGRAPH_CHARS) {
         Some(long) => Err(format!("paragraph {} is over {MAX_PARAGRAPH_CHARS} characters; add blank lines", long.id)),
-        None => Ok(()),
+        None => Ok(document),
     }
 }
 
@@ -131,8 +141,7 @@ pub(super) fn save(
     let refused = |cause: String| DeskError::Invalid(format!("Not saved: {cause}."));
     let elsewhere: usize = others.iter().map(|file| file.document.markdown.len()).sum();
     check_bytes((elsewhere + text.len()) as u64).map_err(refused)?;
-    let document = markdown::parse(stem, markdown::tidy(text));
-    check_paragraphs(&document, &others).map_err(refused)?;
+    let document = parse_within_limits(stem, markdown::tidy(text), &others).map_err(refused)?;
     replace(folder, &path, &document.markdown).map_err(DeskError::io(&path))?;
     Ok(document)
 }

@@ -5,6 +5,11 @@ use domain::policy::{Document, Paragraph};
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use unicode_normalization::UnicodeNormalization;
 
+pub(super) const MAX_PARAGRAPHS: usize = 20_000;
+pub(super) const MAX_PARAGRAPH_CHARS: usize = 20_000;
+/// A heading is copied to each paragraph under it, and a column's name to each row, so both are cut short.
+const MAX_LABEL_CHARS: usize = 300;
+
 pub(super) fn decode(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
@@ -18,6 +23,7 @@ pub(super) fn tidy(markdown: &str) -> String {
     text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }
 
+/// It stops just past the limits on paragraphs, which are for the caller to enforce.
 pub(super) fn parse(stem: &str, markdown: String) -> Document {
     let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let mut reader = Reader::default();
@@ -47,6 +53,7 @@ struct Reader {
     loose: bool,
     columns: Vec<String>,
     cells: Vec<String>,
+    table_chars: usize,
 }
 
 impl Reader {
@@ -87,7 +94,7 @@ impl Reader {
             TagEnd::Paragraph | TagEnd::CodeBlock | TagEnd::Heading(_) if !self.lists.is_empty() => self.text.push(' '),
             _ if !self.lists.is_empty() => {}
             TagEnd::Heading(level) => {
-                let heading = self.finished_text();
+                let heading = label(&self.finished_text());
                 self.title.get_or_insert_with(|| heading.clone());
                 self.headings.retain(|(outer, _)| *outer < level);
                 self.headings.push((level, heading));
@@ -105,13 +112,19 @@ impl Reader {
                 let cell = self.finished_text();
                 self.cells.push(cell);
             }
-            TagEnd::TableHead => self.columns = std::mem::take(&mut self.cells),
+            TagEnd::TableHead => self.columns = self.cells.drain(..).map(|cell| label(&cell)).collect(),
+            TagEnd::TableRow if self.table_chars > MAX_PARAGRAPH_CHARS => self.cells.clear(),
             TagEnd::TableRow => {
                 let cells = std::iter::zip(&self.columns, self.cells.drain(..)).filter(|(_, cell)| !cell.is_empty());
                 let cells: Vec<String> = cells.map(|(column, cell)| format!("{column}: {cell}")).collect();
-                self.items.push(format!("- {}", cells.join(", ")));
+                let row = format!("- {}", cells.join(", "));
+                self.table_chars += row.chars().count();
+                self.items.push(row);
             }
-            TagEnd::Table => self.end_list(),
+            TagEnd::Table => {
+                self.table_chars = 0;
+                self.end_list();
+            }
             _ => {}
         }
     }
@@ -136,7 +149,7 @@ impl Reader {
 
     fn push(&mut self, text: String) -> bool {
         let has_words = text.contains(char::is_alphanumeric);
-        if has_words {
+        if has_words && self.blocks.len() <= MAX_PARAGRAPHS {
             self.blocks.push((self.headings.iter().map(|(_, heading)| heading.clone()).collect(), text));
         }
         has_words
@@ -147,6 +160,10 @@ impl Reader {
         let lines = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
         lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
     }
+}
+
+fn label(text: &str) -> String {
+    text.chars().take(MAX_LABEL_CHARS).collect()
 }
 
 /// What a browser would show of raw HTML.

@@ -15,6 +15,7 @@ pub(crate) use {moving::Vacancy, sample::add_sample_orders};
 
 use crate::{
     DeskError,
+    bounded::{MEGABYTE, read_file},
     clock::Clock,
     models::ModelSettings,
     store::{DatabaseUrl, Durability, Store},
@@ -27,6 +28,7 @@ use std::{
 };
 
 const SETTINGS_FILE: &str = "cartwise.toml";
+const MAX_SETTINGS_BYTES: usize = MEGABYTE / 4;
 static DEMO_POLICIES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../policies");
 
 #[derive(Debug, Clone)]
@@ -85,7 +87,7 @@ impl Shop {
             )));
         }
         let path = dir.join(SETTINGS_FILE);
-        let bytes = fs::read(&path).map_err(DeskError::io(&path))?;
+        let bytes = read_file(&path, MAX_SETTINGS_BYTES).map_err(DeskError::io(&path))?;
         let settings = Settings::parse(&encoding_rs::UTF_8.decode(&bytes).0)
             .map_err(|cause| DeskError::Setup(format!("{}: {cause}", path.display())))?;
         Ok(Self { dir: dir.to_owned(), settings, database_url: None })

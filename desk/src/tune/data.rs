@@ -4,12 +4,15 @@ use super::pick::Pick;
 use crate::{
     DeskError,
     agent::chooser::{briefing::Briefing, lean},
+    bounded::{MEGABYTE, read_file},
     models::ToolCall,
 };
 use domain::{intent::Intent, language::Language, money::Currency};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::{fs, path::Path};
+use std::path::Path;
+
+const MAX_FILE_BYTES: usize = 64 * MEGABYTE;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Line {
@@ -38,7 +41,7 @@ pub(super) fn read(path: &Path, currency: Currency) -> Result<Vec<Question>, Des
     }
     let refused =
         |number: usize, cause: &str| DeskError::Invalid(format!("{}, line {number}: {cause}", path.display()));
-    let bytes = fs::read(path).map_err(DeskError::io(path))?;
+    let bytes = read_file(path, MAX_FILE_BYTES).map_err(DeskError::io(path))?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
     let questions = lines.map(|(line, number)| {

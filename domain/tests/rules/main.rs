@@ -1,3 +1,4 @@
+mod amounts;
 mod fixtures;
 mod invariants;
 mod table;

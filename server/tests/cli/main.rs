@@ -5,6 +5,7 @@ mod ask;
 mod doctor;
 mod eval;
 mod import;
+mod limits;
 mod listings;
 mod mcp;
 mod monitoring;

@@ -123,6 +123,7 @@ async fn play(state: &SharedState, script: Script) -> Response {
             match steps.pop_front()? {
                 Step::Send(bytes) => return Some((Ok::<_, Infallible>(bytes), (steps, open))),
                 Step::Wait(gate) => gate.opened().await,
+                Step::Repeat(bytes) => steps.extend([Step::Send(bytes.clone()), Step::Repeat(bytes)]),
             }
         }
     });

@@ -13,6 +13,7 @@ pub struct Script {
 pub(super) enum Step {
     Send(Vec<u8>),
     Wait(Gate),
+    Repeat(Vec<u8>),
 }
 
 /// Holds a reply back until the test opens it.
@@ -111,6 +112,12 @@ impl Script {
     /// Bytes that travel by themselves.
     pub fn chunk(mut self, bytes: impl Into<Vec<u8>>) -> Self {
         self.steps.push_back(Step::Send(bytes.into()));
+        self
+    }
+
+    /// Sends these bytes again and again, until the client hangs up.
+    pub fn for_ever(mut self, bytes: impl Into<Vec<u8>>) -> Self {
+        self.steps.push_back(Step::Repeat(bytes.into()));
         self
     }
 

@@ -3,6 +3,8 @@
 mod clauses;
 mod items;
 mod numbers;
+#[cfg(test)]
+mod properties;
 mod sums;
 #[cfg(test)]
 mod tests;

@@ -87,7 +87,9 @@ pub(super) fn read(reading: &mut Reading, orders: &[Order], thread: &Thread, cur
         // In answer to a question, "no, 200" gives no order number.
         let refuses = at == 1 && thread.asked.is_some() && Words::NO.has(&tokens[0]);
         let marked = hashed || (!refuses && previous.is_some_and(|token| Words::ORDER.has(token)));
-        let own = spellings.at(&tokens[at..], marked);
+        // "4 471 rupees" is a sum, also beside an order 4471.
+        let ends_in_sum = |length: usize| length > 1 && !marked && sums::has_currency(tokens, at + length - 1, false);
+        let own = spellings.at(&tokens[at..], marked).filter(|(_, length)| !ends_in_sum(*length));
 
         if sums::has_currency(tokens, at, own.is_some() || (marked && digits(token) >= MIN_DIGITS)) {
             sums.add(tokens, at, products.follow(after));

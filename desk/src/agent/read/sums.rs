@@ -32,6 +32,12 @@ fn is_number(token: &str) -> bool {
     token.starts_with(|c: char| c.is_ascii_digit())
 }
 
+/// `1 500` and `1'500` may be one sum or two numbers, and neither half is the sum.
+fn is_parted_sum(first: &str, second: &str) -> bool {
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    (1..=2).contains(&first.len()) && digits(first) == first.len() && digits(second) == 3
+}
+
 /// In `4471 ₹500` and in `500 rs 4471`, the currency belongs to the number that is not the order's.
 pub(super) fn has_currency(tokens: &[String], at: usize, is_order: bool) -> bool {
     let (before, after) = around(tokens, at, 3);
@@ -81,8 +87,9 @@ impl Sums {
         let is_foreign = |token: &String| is_sign(token) && token != LOCAL_CURRENCY && !symbol.contains(token.as_str());
         let negative = before.iter().rev().find(|word| !is_currency(word)).is_some_and(|word| word == "-");
         let scaled = after.first().is_some_and(|word| word == "%" || Words::VAGUE_SUM.has(word));
+        let is_parted = tokens[at.saturating_sub(1)..].windows(2).take(2).any(|pair| is_parted_sum(&pair[0], &pair[1]));
         match sum {
-            Some(sum) if !negative && !scaled && !before.iter().any(is_foreign) => self.asked.push(sum),
+            Some(sum) if !negative && !scaled && !is_parted && !before.iter().any(is_foreign) => self.asked.push(sum),
             _ => self.unreadable = true,
         }
     }

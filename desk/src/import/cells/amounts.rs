@@ -1,6 +1,6 @@
 //! Amounts as shops write them: `₹1,099.00`, `1.099,00 €`, `Rs. 499/-`, `(12.50)`.
 
-use domain::money::{Currency, InvalidMoney, Money};
+use domain::money::{Currency, InvalidMoney, Money, are_thousands};
 use rust_decimal::{Decimal, RoundingStrategy};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -122,11 +122,7 @@ impl Written {
 /// `None` unless the groups are of three digits, or of two as in `1,00,000`.
 fn ungrouped(whole: &str, separator: char) -> Option<String> {
     let groups: Vec<&str> = whole.split([separator, ' ', '\'', '’']).collect();
-    let is_grouped = match groups.as_slice() {
-        [_, middle @ .., last] => last.len() == 3 && middle.iter().all(|group| (2..=3).contains(&group.len())),
-        _ => true,
-    };
-    is_grouped.then(|| groups.concat())
+    are_thousands(&groups).then(|| groups.concat())
 }
 
 /// Exactly, but for the dust that a spreadsheet's arithmetic leaves, as in 59.970000000000006.
@@ -178,7 +174,20 @@ mod tests {
 
     #[test]
     fn digits_among_other_things_are_no_amount() {
-        for cell in ["about 500", "5k", "10%", "1,2,3", "12 34", "100-200", "2024-01-05", "1_000", "1.2.3", "free"] {
+        for cell in [
+            "about 500",
+            "5k",
+            "10%",
+            "1,2,3",
+            "12 34",
+            "100-200",
+            "2024-01-05",
+            "1_000",
+            "1.2.3",
+            "free",
+            "1234 567",
+            "0,500,000",
+        ] {
             assert_eq!(paise(cell, Some(DecimalMark::Point)), Err(Fault::NotAnAmount), "{cell}");
         }
     }

@@ -4,6 +4,8 @@ pub mod amounts;
 pub mod contacts;
 pub mod dates;
 pub mod packed;
+#[cfg(test)]
+mod properties;
 pub mod words;
 
 use std::borrow::Cow;

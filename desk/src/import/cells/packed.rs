@@ -38,10 +38,11 @@ fn from_pairs(cell: &str) -> Vec<Record> {
         for piece in pieces {
             match (piece.split_once(':').filter(|(key, _)| !key.starts_with(' ')), pairs.last_mut()) {
                 (Some((key, value)), _) => pairs.push((key.to_owned(), value.to_owned())),
-                (None, Some((_, value))) if !piece.is_empty() => value.extend(["|", piece]),
-                (None, _) => {}
+                (None, Some((_, value))) => value.extend(["|", piece]),
+                (None, None) => {}
             }
         }
+        pairs.iter_mut().for_each(|(_, value)| value.truncate(value.trim_end_matches('|').len()));
         Record(pairs)
     };
     rest.split(&format!(";{first_key}:")).map(record).collect()

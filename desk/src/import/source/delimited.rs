@@ -1,6 +1,6 @@
 //! CSV, with any common separator and in any encoding.
 
-use super::{Refusal, Visit};
+use super::{MAX_ROW_BYTES, Refusal, Visit, row_too_long};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::{ReaderBuilder, StringRecord};
 use encoding_rs::Encoding;
@@ -40,10 +40,13 @@ impl Delimited {
 
     pub fn read(&self, separator: u8, visit: Visit) -> Result<(), Refusal> {
         let text = self.decoded().map_err(Refusal::unreadable)?.chain(&b"\n"[..]);
-        let text = Regular { text, separator, place: Place::CellStart, after_return: false };
+        let text = Regular { text, separator, place: Place::CellStart, after_return: false, row_bytes: 0 };
         let mut reader = ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text);
         let (mut cells, mut breaks_in_cells, mut number) = (StringRecord::new(), 0, 0_u32);
         while reader.read_record(&mut cells).map_err(Refusal::unreadable)? {
+            if reader.get_ref().row_bytes > MAX_ROW_BYTES {
+                return Err(row_too_long());
+            }
             breaks_in_cells += cells.as_slice().bytes().filter(|&byte| byte == b'\n').count() as u64;
             // A quote that is never closed takes the last line end into its cell, which would put it a row too high.
             number = ((reader.position().line() - breaks_in_cells - 1) as u32).max(number + 1);
@@ -69,13 +72,14 @@ fn detect_encoding(path: &Path) -> io::Result<&'static Encoding> {
     }
 }
 
-/// Does two things that the `csv` crate has no option for. It drops spaces before a cell, which would hide an opening
-/// quote, and it gives lines one kind of end, so that they can be counted.
+/// Does what the `csv` crate has no option for. It drops spaces before a cell, which would hide an opening quote, gives
+/// lines one kind of end, so that they can be counted, and ends the text in a row that is too long.
 struct Regular<R> {
     text: R,
     separator: u8,
     place: Place,
     after_return: bool,
+    row_bytes: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -99,13 +103,15 @@ impl<R> Regular<R> {
             _ if byte == b'\n' || byte == self.separator => Place::CellStart,
             _ => Place::Plain,
         };
+        let ends_row = byte == b'\n' && self.place == Place::CellStart && self.row_bytes <= MAX_ROW_BYTES;
+        self.row_bytes = if ends_row { 0 } else { self.row_bytes + 1 };
         Some(byte)
     }
 }
 
 impl<R: Read> Read for Regular<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
+        while self.row_bytes <= MAX_ROW_BYTES {
             let (length, mut kept) = (self.text.read(buffer)?, 0);
             for index in 0..length {
                 if let Some(byte) = self.pass(buffer[index]) {
@@ -117,5 +123,6 @@ impl<R: Read> Read for Regular<R> {
                 return Ok(kept);
             }
         }
+        Ok(0)
     }
 }

@@ -16,6 +16,7 @@ use workbook::Workbook;
 /// Enough for any title above the headings, and for a look at what each column holds.
 const HEAD_ROWS: usize = 60;
 const MAX_COLUMNS: usize = 2_000;
+const MAX_ROW_BYTES: usize = crate::bounded::MEGABYTE;
 
 /// The first rows that are not empty, with their numbers.
 pub(super) type Head = Vec<(u32, StringRecord)>;
@@ -50,10 +51,14 @@ impl Source {
         let mut best = None;
         for way in ways {
             let mut head = Head::new();
-            source.format.read(way, &mut |number, cells| {
+            let read = source.format.read(way, &mut |number, cells| {
                 head.push((number, cells.iter().take(MAX_COLUMNS).collect()));
                 Ok(head.len() < HEAD_ROWS)
-            })?;
+            });
+            // A wrong separator can make a row endless. If this is the right one, the full reading fails too.
+            if head.is_empty() || source.separator().is_none() {
+                read?;
+            }
             let score = (!head.is_empty()).then(|| score(&head));
             if score > best {
                 (best, source.way, source.head) = (score, way, head);
@@ -81,6 +86,10 @@ impl Source {
         sheets[..=self.way].rotate_right(1);
         sheets
     }
+}
+
+fn row_too_long() -> Refusal {
+    Refusal::new("A row is over 1 MB, which is the limit. In CSV, look for a quotation mark that is never closed.")
 }
 
 impl Format {

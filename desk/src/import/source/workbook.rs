@@ -1,13 +1,13 @@
 //! XLSX, a cell at a time.
 
-use super::{MAX_COLUMNS, MAX_FILE_BYTES, Refusal, Visit};
+use super::{MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROW_BYTES, Refusal, Visit, row_too_long};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, open_workbook};
 use csv::StringRecord;
 use std::{
     borrow::Cow,
     fmt::Display,
     fs::File,
-    io::{self, BufReader, Read},
+    io::{self, BufReader, Read, Write},
     path::Path,
 };
 use zip::ZipArchive;
@@ -17,6 +17,8 @@ const MAX_UNPACKED_BYTES: u64 = 5 * MAX_FILE_BYTES;
 /// Real worksheets pack about ten times smaller.
 const MAX_PACKING: u64 = 100;
 const SMALL_PART_BYTES: u64 = 10_000_000;
+const MAX_PARTS: usize = 10_000;
+const MAX_SHEETS: usize = 250;
 
 pub(super) struct Workbook {
     book: Xlsx<BufReader<File>>,
@@ -28,6 +30,11 @@ impl Workbook {
         check_unpacked_size(path)?;
         let book: Xlsx<_> = open_workbook(path).map_err(not_a_workbook)?;
         let sheets = book.sheets_metadata().iter();
+        if sheets.len() > MAX_SHEETS {
+            return Err(Refusal::new(format!(
+                "The workbook has over {MAX_SHEETS} sheets. Save the orders by themselves."
+            )));
+        }
         let sheets = sheets.filter(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible);
         Ok(Self { sheets: sheets.map(|sheet| sheet.name.clone()).collect(), book })
     }
@@ -47,6 +54,10 @@ impl Workbook {
             if (cells.len()..MAX_COLUMNS).contains(&(column as usize)) {
                 (cells.len()..column as usize).for_each(|_| cells.push_field(""));
                 cells.push_field(&text(cell.get_value()));
+            }
+            // Every cell of a row may refer to one long shared text.
+            if cells.as_slice().len() > MAX_ROW_BYTES {
+                return Err(row_too_long());
             }
         }
         visit(number, &cells).map(drop)
@@ -70,18 +81,40 @@ fn check_unpacked_size(path: &Path) -> Result<(), Refusal> {
             held_in_memory = held_in_memory.saturating_add(part.size());
         }
         let is_overpacked = part.size() > SMALL_PART_BYTES.max(part.compressed_size().saturating_mul(MAX_PACKING));
-        if is_overpacked || in_all > MAX_UNPACKED_BYTES || held_in_memory > MAX_FILE_BYTES {
+        if is_overpacked || index >= MAX_PARTS || in_all > MAX_UNPACKED_BYTES || held_in_memory > MAX_FILE_BYTES {
             return Err(too_large());
         }
     }
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(not_a_workbook)?;
-        let stated = part.size();
-        if io::copy(&mut part.take(stated + 1), &mut io::sink()).map_err(not_a_workbook)? > stated {
+        let (stated, is_xml, mut gaps) = (part.size(), part.name_raw().ends_with(b".xml"), TagGaps::default());
+        if io::copy(&mut part.take(stated + 1), &mut gaps).map_err(not_a_workbook)? > stated {
             return Err(too_large());
+        }
+        if is_xml && gaps.longest > MAX_ROW_BYTES {
+            return Err(row_too_long());
         }
     }
     Ok(())
+}
+
+/// How many bytes go by without a tag, to the nearest buffer. The XML reader would hold them all at once.
+#[derive(Default)]
+struct TagGaps {
+    current: usize,
+    longest: usize,
+}
+
+impl Write for TagGaps {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.current = if bytes.contains(&b'<') { 0 } else { self.current + bytes.len() };
+        self.longest = self.longest.max(self.current);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 fn text<'a>(value: &'a DataRef) -> Cow<'a, str> {

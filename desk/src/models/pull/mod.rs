@@ -20,6 +20,7 @@ use tokio_util::io::ReaderStream;
 
 /// Ollama says nothing while it verifies or converts gigabytes.
 const MAX_SILENCE: Duration = Duration::from_secs(15 * 60);
+const MAX_PROGRESS_BYTES: usize = 16 * crate::bounded::MEGABYTE;
 const UPLOAD_CHUNK_BYTES: usize = 1 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -102,7 +103,7 @@ impl<'a> Pull<'a> {
 
     async fn create(&self, body: &Value) -> Result<(), ModelError> {
         let response = self.exchange.send(self.host.request(Method::POST, "create").json(body)).await?;
-        self.follow(self.exchange.clone().lines(response)).await
+        self.follow(self.exchange.clone().lines(response, MAX_PROGRESS_BYTES)).await
     }
 
     /// Gives the digest by which Ollama knows the file.

@@ -1,12 +1,18 @@
 //! HTTP to a provider. Only this file sees the keys, and it has no `Debug`.
 
 use super::{Call, Provider, Remote};
-use crate::{DeskError, models::root_cause, payouts::settings::BaseUrl};
+use crate::{
+    DeskError,
+    bounded::{MEGABYTE, read_body},
+    models::root_cause,
+    payouts::settings::BaseUrl,
+};
 use reqwest::{RequestBuilder, StatusCode, header::CONTENT_TYPE, redirect};
 use serde_json::Value;
 use std::time::Duration;
 
 const TIMEOUT: Duration = Duration::from_secs(20);
+const MAX_ANSWER_BYTES: usize = 4 * MEGABYTE;
 const MAX_QUOTED_CHARS: usize = 300;
 
 pub struct Client {
@@ -86,7 +92,8 @@ impl Client {
             let variables = provider.key_variables().join(" and ");
             return Err(unclear(format!("{provider} does not accept the key for this. Check {variables}.")));
         }
-        let answer: Option<Value> = response.json().await.ok();
+        let body = read_body(response, MAX_ANSWER_BYTES).await.ok().and_then(Result::ok);
+        let answer: Option<Value> = body.and_then(|body| serde_json::from_slice(&body).ok());
         if status.is_success() {
             return answer.ok_or_else(|| self.unreadable());
         }

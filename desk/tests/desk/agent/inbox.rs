@@ -1,7 +1,7 @@
 //! Approvals, hand-overs and profiles, as staff meet them.
 
 use crate::{
-    shop::{TestShop, fresh_id, rupees},
+    shop::{Chat, TestShop, fresh_id, rupees},
     stand_in::{Endpoint, Gate, Script},
 };
 use desk::agent::tools::Tool;
@@ -93,6 +93,25 @@ async fn a_message_sent_just_before_staff_close_the_case_is_answered_by_the_desk
 
     chat.until_done().await;
     assert!(matches!(chat.said()[..], [offer] if offer.starts_with("I can refund ₹499")));
+}
+
+#[tokio::test]
+async fn news_of_a_refund_is_no_reply_to_what_the_customer_wrote_to_staff() {
+    let shop = TestShop::demo().await;
+    let (mut priya, staff) = (shop.talk("priya").await, shop.supervisor());
+    let offer = priya.request("4471", None).await.unwrap();
+    priya.accept_offers().await;
+    let id = priya.0.conversation();
+    let mut chat = Chat::follow(&shop.desk, shop.customer("priya").await, id.clone()).await;
+    shop.desk.act(&staff, id, fresh_id(), CaseAction::Take).await.unwrap();
+    chat.type_in("Where is my order 3918?").await;
+    shop.desk.decide(&staff, &offer.id, Decision::Approve).await.unwrap();
+    shop.desk.act(&staff, id, fresh_id(), CaseAction::Close).await.unwrap();
+
+    while !chat.said().iter().any(|sentence| sentence.contains("3918")) {
+        chat.until_done().await;
+    }
+    assert_eq!(chat.said().iter().filter(|sentence| sentence.contains("Shall I?")).count(), 1);
 }
 
 #[tokio::test]

@@ -66,3 +66,22 @@ async fn a_small_workbook_that_unpacks_to_a_huge_one_is_refused() {
     let refusal = OwnShop::new().await.refusal(workbook(&[("Sales", " ".repeat(11_000_000))])).await;
     assert!(refusal.causes[0].contains("too large once unpacked"), "{refusal}");
 }
+
+#[tokio::test]
+async fn a_workbook_with_a_huge_cell_or_row_or_with_countless_sheets_is_refused() {
+    let (shop, names) = (OwnShop::new().await, Vec::from_iter((0..251).map(|number| format!("S{number}"))));
+    let with_cells = |bytes: usize, count: usize| {
+        workbook(&[(
+            "Sales",
+            worksheet(&format!("Order,Item,Total;1001,{}", vec!["a".repeat(bytes); count].join(","))),
+        )])
+    };
+    for (file, words) in [
+        (with_cells(2_000_000, 1), "A row is over 1 MB"),
+        (with_cells(100_000, 11), "A row is over 1 MB"),
+        (workbook(&Vec::from_iter(names.iter().map(|name| (&**name, worksheet("Order"))))), "over 250 sheets"),
+    ] {
+        let refusal = shop.refusal(file).await;
+        assert!(refusal.causes[0].contains(words), "{refusal}");
+    }
+}

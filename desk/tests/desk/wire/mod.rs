@@ -3,6 +3,7 @@
 mod deadlines;
 mod embeddings;
 mod hosts;
+mod properties;
 mod pulls;
 mod replies;
 mod requests;
