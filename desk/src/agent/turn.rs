@@ -107,12 +107,18 @@ impl Turn {
         let (desk, customer) = (&session.desk, &session.customer.id);
         let optional_models = desk.models.optional(desk.presence.departure(&session.conversation));
         let mut db = desk.read().await?;
-        let conversation = Conversation::load(&mut db, &session.conversation).await?;
+        let mut conversation = Conversation::load(&mut db, &session.conversation).await?;
         if conversation.is_with_staff() && matches!(messages[0].input, Input::Text(_)) {
             drop(db);
             let mut change = desk.change().await?;
-            messages::mark_answered(change.db(), &conversation.id, &messages, None).await?;
-            return change.commit().await.map(|()| None);
+            // Again under the lock: had staff just handed back, nobody would ever look at the messages.
+            conversation = Conversation::load(change.db(), &session.conversation).await?;
+            if conversation.is_with_staff() {
+                messages::mark_answered(change.db(), &conversation.id, &messages, None).await?;
+                return change.commit().await.map(|()| None);
+            }
+            drop(change);
+            db = desk.read().await?;
         }
         let refunds = ledger::of_customer(&mut db, customer).await?;
         Ok(Some(Self {
@@ -182,6 +188,10 @@ impl Turn {
             return Ok(Ending::Done);
         }
         let mut conversation = Conversation::load(change.db(), &self.session.conversation).await?;
+        // Staff who broke an answer off may have handed back since.
+        let Some(unshown) = unshown.or_else(|| conversation.is_with_staff().then(Vec::new)) else {
+            return Ok(Ending::Again);
+        };
         for (refund, _) in &reply.cards {
             if ledger::find(change.db(), &refund.id).await?.status != refund.status {
                 return Ok(Ending::Again);

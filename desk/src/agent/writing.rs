@@ -19,11 +19,12 @@ const SIGN_AFTER: Duration = Duration::from_millis(50);
 const SENTENCE_WAIT: Duration = Duration::from_millis(5);
 
 impl Turn {
-    /// Answers from the reply's facts, if it has any. Gives the events that are left for the turn's last commit.
-    pub async fn write_answer(&mut self, reply: &mut Reply) -> Result<Vec<Body>, DeskError> {
+    /// Answers from the reply's facts, if it has any. Gives the events that are left for the turn's last commit, or
+    /// `None` if the answer was broken off.
+    pub async fn write_answer(&mut self, reply: &mut Reply) -> Result<Option<Vec<Body>>, DeskError> {
         let facts = std::mem::take(&mut reply.facts);
         if facts.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Some(Vec::new()));
         }
         let (models, recorder) = (self.optional_models.clone(), self.session.recorder.clone());
         let sentences = answer(models, recorder, self.text.clone(), self.language.clone(), facts);
@@ -33,7 +34,7 @@ impl Turn {
             let next = match tokio::time::timeout(wait, sentences.next()).await {
                 Ok(next) => next,
                 Err(_) if self.show_now(std::mem::take(&mut unshown)).await? => sentences.next().await,
-                Err(_) => None,
+                Err(_) => return Ok(None),
             };
             match next {
                 Some(Ok(sentence)) => {
@@ -43,9 +44,9 @@ impl Turn {
                 }
                 Some(Err(_panic)) => {
                     *reply = self.apologise(OWN_FAULT).await?;
-                    return Ok(unshown);
+                    return Ok(Some(unshown));
                 }
-                None => return Ok(unshown),
+                None => return Ok(Some(unshown)),
             }
         }
     }
