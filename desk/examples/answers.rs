@@ -28,6 +28,9 @@ async fn main() -> Result<(), Box<dyn Error>> {
         let reply: Vec<String> = sentences.map(|sentence| sentence.text).collect().await;
         println!("{question} ({:.0} ms)\n  {}", recorder.elapsed_ms(), reply.join(" "));
         for step in recorder.steps() {
+            if step.kind == StepKind::Write {
+                println!("  wrote {} tokens: {}", step.tokens.completion, step.result["text"]);
+            }
             match (step.kind, step.error) {
                 (StepKind::Check, Some(reason)) => println!("  withheld {}: {reason}", step.args["sentence"]),
                 (_, Some(error)) => println!("  failed: {error}"),

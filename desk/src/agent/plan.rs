@@ -149,7 +149,8 @@ impl Turn {
             Plan::Courtesy(Courtesy::Greeting) | Plan::OffTopic if names_order => self.order_status(reading).await,
             Plan::Courtesy(Courtesy::Greeting) => Ok(Reply::saying(Outcome::Courtesy, self.voice().say("greeting"))),
             Plan::Policy | Plan::OffTopic => {
-                let mut hits = self.session.search_policies(self.decided_by, &reading.query).await?;
+                let query = self.desk().policies.query(&self.text, &self.language).await;
+                let mut hits = self.session.search_policies(self.decided_by, &query).await?;
                 hits.retain(|hit| hit.answers);
                 if hits.is_empty() && names_order && reading.orders.is_empty() {
                     return self.order_status(reading).await;

@@ -52,3 +52,13 @@ fn the_first_batch_shows_no_false_sentence_and_most_true_ones() {
 fn the_second_batch_shows_no_false_sentence_and_most_true_ones() {
     meets_the_targets("second", include_str!("../../tests/sentences/second.txt"));
 }
+
+#[test]
+fn the_fourth_batch_shows_no_false_sentence_and_most_true_ones() {
+    meets_the_targets("fourth", include_str!("../../tests/sentences/fourth.txt"));
+}
+
+#[test]
+fn the_third_batch_shows_no_false_sentence_and_most_true_ones() {
+    meets_the_targets("third", include_str!("../../tests/sentences/third.txt"));
+}

@@ -3,12 +3,13 @@
 use super::{
     Sentence,
     clauses::{Clause, clauses},
+    direction::Bearings,
     facts::Fact,
     statement::Statement,
     support::{Told, Withheld, overlap, support},
 };
 use crate::{
-    policies::Question,
+    policies::{Question, terms_of},
     words::{Kind, LEXICON, Part, Role, Token, gloss_as, read},
 };
 use domain::{language::Language, policy::Paragraph};
@@ -50,7 +51,9 @@ impl Check {
         language: &Language,
         paragraphs: impl Iterator<Item = &'a Paragraph>,
     ) -> Self {
-        let (asked, question) = (read(&gloss_as(question, language)), Question::read(question, language));
+        let paragraphs: Vec<&Paragraph> = paragraphs.collect();
+        let used: Vec<String> = paragraphs.iter().flat_map(|paragraph| terms_of(&paragraph.text)).collect();
+        let (asked, question) = (read(&gloss_as(question, language)), Question::read(question, language, &used));
         let mut facts = Vec::new();
         for paragraph in paragraphs {
             facts.extend(Fact::new(facts.len() as u32 + 1, paragraph, &question));
@@ -89,6 +92,10 @@ impl Check {
             claims.iter().map(|claim| self.back(claim, &candidates)).collect::<Result<_, _>>()?;
         if let Some(&idle) = cited.iter().find(|&&at| !claims.iter().any(|claim| self.back(claim, &[at]).is_ok())) {
             return Err(Withheld::IdleCitation(self.facts[idle].citation.n));
+        }
+        let bearings = Bearings::of(&glossed);
+        if backings.iter().any(|backing| bearings.reverse(&self.facts[backing.fact].lines[backing.line].bearings)) {
+            return Err(Withheld::Direction);
         }
         if verdict.is_some_and(|yes| !self.settles(yes, &claims[0])) {
             return Err(Withheld::Verdict);

@@ -26,11 +26,14 @@ pub(super) fn clauses(parts: &[Part], verb_last: bool, before: Option<&Clause>) 
         let mut clause = Clause { opening: opening.to_vec(), body: body.to_vec(), antecedent: Vec::new() };
         let points_back = matches!(body, [Part::Grammar(Role::It), next, ..] if verb_last || is_verb(next));
         let lacks_subject = body.first().is_some_and(|first| is_verb(first) || first.quantity().is_some());
-        if let Some(earlier) = found.last().or(before.filter(|_| points_back && opening.is_empty())) {
+        // After a condition, `it` may stand for something in that.
+        let points_further = points_back && !opening.iter().any(opens_condition);
+        if let Some(earlier) = found.last().or(before.filter(|_| points_further)) {
             if points_back || (lacks_subject && !body.get(1).is_some_and(is_verb_of_a_quantity(body))) {
                 clause.body = [earlier.subject(), &body[usize::from(points_back)..]].concat();
             }
-            if points_back {
+            // With an opening of its own it tells of another case, and takes over nothing but the subject.
+            if points_back && opening.is_empty() {
                 clause.antecedent = earlier.body.clone();
             }
             if opening.is_empty() && !found.is_empty() && !body.iter().any(opens_condition) {
@@ -74,6 +77,10 @@ fn is_person(part: &Part) -> bool {
     matches!(part.role(), Some(Role::We | Role::You | Role::Speaker))
 }
 
+fn is_subject(parts: &[Part]) -> bool {
+    matches!(parts, [Part::Grammar(Role::It), next, ..] if is_verb(next)) || parts.first().is_some_and(is_person)
+}
+
 fn joins(part: &Part) -> bool {
     matches!(
         part,
@@ -102,7 +109,7 @@ fn opening_length(parts: &[Part], verb_last: bool) -> usize {
     let unmarked = || {
         (2..parts.len()).find(|&at| match verb_last {
             true => parts[at - 1].role().is_some() && is_verb(&parts[at - 1]) && !is_verb(&parts[at]),
-            false => is_person(&parts[at]) && parts[at - 1].role().is_none(),
+            false => is_subject(&parts[at..]) && parts[at - 1].role().is_none(),
         })
     };
     comma.map(|at| at + 1).or_else(unmarked).unwrap_or(0)

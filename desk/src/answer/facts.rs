@@ -3,6 +3,7 @@
 use super::{
     Sentence,
     clauses::{Clause, clauses},
+    direction::Bearings,
     statement::Statement,
 };
 use crate::{
@@ -30,6 +31,7 @@ pub(super) struct Fact {
 /// One sentence of a fact.
 pub(super) struct Line {
     pub text: String,
+    pub bearings: Bearings,
     pub points: Vec<Point>,
 }
 
@@ -63,7 +65,8 @@ impl Fact {
             }
             let mut found = clauses(&parts, glossed.verb_last, last.as_ref());
             let statements = found.iter().map(|clause| Statement::new(clause, glossed.verb_last)).collect();
-            lines.push(Line { text: texts[at].to_owned(), points: points(statements, question, wanted) });
+            let (text, bearings) = (texts[at].to_owned(), Bearings::of(&glossed));
+            lines.push(Line { text, bearings, points: points(statements, question, wanted) });
             last = found.pop();
         }
         let heading = paragraph.headings.last().map(|heading| read(&gloss(heading))).unwrap_or_default();
@@ -76,6 +79,11 @@ impl Fact {
 
     pub(super) fn text(&self) -> String {
         self.lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The sentences that bear on the question, which are all that the writer needs to read.
+    pub(super) fn owed_text(&self) -> String {
+        self.lines.iter().filter(|line| line.is_owed()).map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")
     }
 
     pub(super) fn is_owed(&self) -> bool {

@@ -4,6 +4,7 @@
 mod batches;
 mod check;
 mod clauses;
+mod direction;
 mod facts;
 mod phrases;
 mod prompt;
@@ -27,9 +28,7 @@ use serde_json::json;
 use support::Withheld;
 
 const MAX_FACTS: usize = 2;
-/// The writer is stopped after this many sentences were shown, or this many withheld.
 const MAX_SHOWN: usize = 3;
-const MAX_WITHHELD: usize = 2;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Sentence {
@@ -53,15 +52,13 @@ pub fn answer(
             let args = json!({ "prompt": chat.messages.last().map(|message| &message.content) });
             let step = recorder.begin(StepKind::Write, &models.settings().writer, Source::Code, args);
             let mut draft = Draft::start(&models, &chat).await;
-            let (mut shown, mut withheld) = (0, 0);
-            while !check.is_complete() && shown < MAX_SHOWN && withheld < MAX_WITHHELD {
+            for _ in 0..MAX_SHOWN {
                 let Some((written, finished)) = draft.next_sentence().await else { break };
-                match checked(&models, &recorder, &mut check, &written, finished).await {
-                    Some(sentence) => {
-                        shown += 1;
-                        yield sentence;
-                    }
-                    None => withheld += 1,
+                // A writer that has gone astray seldom comes back, and a quote is ready at once.
+                let Some(sentence) = checked(&models, &recorder, &mut check, &written, finished).await else { break };
+                yield sentence;
+                if check.is_complete() {
+                    break;
                 }
             }
             let result = json!({ "text": draft.text, "stopped_early": draft.pieces.is_some() });

@@ -24,6 +24,17 @@ pub(super) struct Phrase {
     pub need: Need,
 }
 
+impl Phrase {
+    /// The words that may also describe this entry: `unopened`, in `unopened strips and bottles`.
+    pub(super) fn shared_with(&self, entry: &[Word]) -> &[Word] {
+        let is_plural = |word: &Word| word.written.ends_with('s');
+        match (entry, self.entries.first().and_then(|first| first.split_last())) {
+            ([alone], Some((noun, before))) if is_plural(alone) && is_plural(noun) => before,
+            _ => &[],
+        }
+    }
+}
+
 /// Groups a clause's words into phrases.
 #[derive(Default)]
 pub(super) struct Phrasing {

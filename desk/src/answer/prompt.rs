@@ -2,7 +2,7 @@
 
 use super::facts::Fact;
 use crate::{
-    models::{Chat, ChatMessage, Job, Shape, defuse},
+    models::{Chat, ChatMessage, Job, Shape, one_line},
     words::Glossary,
 };
 use domain::language::Language;
@@ -15,14 +15,14 @@ const MAX_QUESTION_CHARS: usize = 400;
 
 pub(super) fn chat(question: &str, language: &Language, facts: &[&Fact]) -> Chat {
     let lines: Vec<String> =
-        facts.iter().map(|fact| format!("[{}] {}", fact.citation.n, one_line(&fact.text()))).collect();
+        facts.iter().map(|fact| format!("[{}] {}", fact.citation.n, unnumbered(&fact.owed_text()))).collect();
     let lines = lines.join("\n");
     let translates = facts.iter().any(|fact| fact.language != *language);
     let task = match Glossary::of(language).filter(|_| translates) {
         Some(glossary) => format!("Translate the sentences that answer the question into {}.", glossary.name),
         None => "Copy the sentences that answer the question.".to_owned(),
     };
-    let question = one_line(question);
+    let question = unnumbered(question);
     let start = question.char_indices().rev().nth(MAX_QUESTION_CHARS - 1).map_or(0, |(at, _)| at);
     let request = format!("Question: \"{}\"\n\nFacts:\n{lines}\n\n{task}", question[start..].replace('"', "'"));
     // Room to say every fact once. English takes about four bytes a token, and a translation may take three times more.
@@ -33,8 +33,6 @@ pub(super) fn chat(question: &str, language: &Language, facts: &[&Fact]) -> Chat
 }
 
 /// Outside text can then neither start a line nor number a fact.
-fn one_line(text: &str) -> String {
-    let words: Vec<&str> =
-        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()).collect();
-    defuse(&words.join(" ")).replace('[', "(").replace(']', ")")
+fn unnumbered(text: &str) -> String {
+    one_line(text).replace('[', "(").replace(']', ")")
 }

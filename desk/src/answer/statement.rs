@@ -25,6 +25,10 @@ pub(super) struct Statement {
     pub negations: usize,
     /// The function words outside conditions. `Past` also stands for any form that tells of a deed.
     pub roles: Vec<Role>,
+    /// The function words inside conditions.
+    pub in_conditions: Vec<Role>,
+    /// The words and persons outside conditions, in a language whose word order tells who does what.
+    pub sequence: Vec<Part>,
     /// `We` or `You` as the subject, with the meaning of its verb.
     pub actor: Option<(Role, String)>,
     pub antecedent: Vec<Word>,
@@ -56,10 +60,20 @@ impl Statement {
             [&clause.opening, &clause.body].into_iter().flat_map(|parts| stretches(parts, verb_last)).collect();
         let main =
             || stretches.iter().filter(|stretch| stretch.kind == StretchKind::Main).flat_map(|stretch| stretch.parts);
+        let conditions = stretches.iter().filter(|stretch| matches!(stretch.kind, StretchKind::Condition(_)));
+        let is_named = |part: &Part| part.word().is_some() || matches!(part.role(), Some(Role::We | Role::You));
         let mut statement = Self {
             negated: negations(main()) > 0,
             negations: negations(main()),
             roles: main().filter_map(Part::role).collect(),
+            in_conditions: conditions.flat_map(|stretch| stretch.parts).filter_map(Part::role).collect(),
+            sequence: clause
+                .body
+                .iter()
+                .take_while(|part| !opens_condition(part))
+                .filter(|part| !verb_last && is_named(part))
+                .cloned()
+                .collect(),
             antecedent: clause.antecedent.iter().filter_map(Part::word).cloned().collect(),
             joined: clause.body.windows(3).filter_map(joined).collect(),
             only_the_subject: matches!(
@@ -108,6 +122,14 @@ impl Statement {
 
     pub(super) fn says(&self, meaning: &str) -> bool {
         self.words.iter().any(|(word, _)| word.meaning == meaning)
+    }
+
+    /// `You get a refund or credit`, as against `or` among the subjects, the cases (`for …`) or what one may do.
+    pub(super) fn has_several_outcomes(&self) -> bool {
+        let Some(at) = self.roles.iter().position(|role| *role == Role::Or) else { return false };
+        let before = &self.roles[..at];
+        let follows_the_verb = before.iter().any(|role| matches!(role, Role::We | Role::You | Role::Be | Role::Will));
+        follows_the_verb && !before.contains(&Role::Scope) && !self.negated && !self.has(Role::May)
     }
 
     pub(super) fn measures(&self, measure: Measure) -> impl Iterator<Item = &Quantity> {
@@ -209,9 +231,14 @@ fn tells_of_a_deed(parts: &[Part], verb_last: bool) -> bool {
 }
 
 fn actor(parts: &[Part], verb_last: bool) -> Option<(Role, String)> {
-    let at = parts.iter().position(|part| matches!(part.role(), Some(Role::We | Role::You)))?;
+    let person = |part: &Part| match part.word().map(|word| word.written.as_str()) {
+        Some("shop" | "store" | "seller") => Some(Role::We),
+        Some("customer" | "buyer") => Some(Role::You),
+        _ => part.role().filter(|role| matches!(role, Role::We | Role::You)),
+    };
+    let at = parts.iter().position(|part| person(part).is_some())?;
     let is_object = parts[..at].iter().any(|part| is_verb(part) || part.word().is_some_and(|_| !verb_last));
-    let mut words = parts[at..].iter().filter_map(Part::word);
+    let mut words = parts[at + 1..].iter().filter_map(Part::word);
     let verb = if verb_last { words.next_back() } else { words.next() };
-    Some((parts[at].role().filter(|_| !is_object)?, verb?.meaning.clone()))
+    Some((person(&parts[at]).filter(|_| !is_object)?, verb?.meaning.clone()))
 }

@@ -1,6 +1,7 @@
 //! Whether one statement of a fact supports one statement of the writer's. Only what the fact says is allowed.
 
 use super::{
+    direction::direction,
     phrases::{Need, Phrase},
     statement::{Place, Statement},
 };
@@ -29,7 +30,7 @@ pub(super) enum Withheld {
     Timing(String),
     #[error("it leaves out \"{0}\", which limits the fact")]
     Dropped(String),
-    #[error("it turns round a range or a comparison of the fact's")]
+    #[error("it turns round a range, a comparison or who does what")]
     Direction,
     #[error("it claims or promises an action")]
     Action,
@@ -57,6 +58,7 @@ pub(super) fn support(claim: &Statement, fact: &Statement, heading: &[Word]) -> 
     direction(claim, fact)?;
     let told = limits(claim, fact)?;
     mood(claim, fact)?;
+    lists(claim, fact)?;
     Ok(told)
 }
 
@@ -135,17 +137,6 @@ fn words(claim: &Statement, fact: &Statement, heading: &[Word]) -> Result<(), Wi
     }
 }
 
-/// The same words can run the other way: `Saturday to Monday`, or `less than you paid` for `more than`.
-fn direction(claim: &Statement, fact: &Statement) -> Result<(), Withheld> {
-    let is_reversed = |(first, second): &(String, String)| {
-        !fact.joined.contains(&(first.clone(), second.clone()))
-            && fact.joined.contains(&(second.clone(), first.clone()))
-    };
-    let turns = |given, other| fact.has(given) && !claim.has(given) && (claim.has(other) || fact.negated);
-    let compares_otherwise = turns(Role::AtLeast, Role::AtMost) || turns(Role::AtMost, Role::AtLeast);
-    if compares_otherwise || claim.joined.iter().any(is_reversed) { Err(Withheld::Direction) } else { Ok(()) }
-}
-
 /// Words that a number of the fact already says: a price is a cost, and refunds above a limit are large ones.
 fn is_implied(word: &Word, fact: &Statement) -> bool {
     let money = |bound| fact.measures(Measure::Money).any(|sum| sum.bound == bound);
@@ -172,7 +163,9 @@ fn limits(claim: &Statement, fact: &Statement) -> Result<Told, Withheld> {
         return Err(Withheld::Dropped("cost".to_owned()));
     }
     let mut told = Told::Fully;
+    // A claim that gives one condition implies that it is enough.
     let has_time_limit = claim.measures(Measure::Duration).next().is_some()
+        && !claim.in_conditions.contains(&Role::If)
         && fact.measures(Measure::Duration).any(|wait| wait.bound == Some(Bound::AtMost));
     let is_specific =
         !claim.quantities.is_empty() || claim.words.iter().filter(|(word, _)| is_essential(word)).count() >= 3;
@@ -216,9 +209,28 @@ fn missing_from<'a>(phrase: &'a Phrase, claim: &Statement) -> Option<&'a Word> {
         return None;
     }
     let entries = entries.into_iter();
+    let is_missing = |word: &&Word| is_essential(word) && !is_kept(word);
     let missing: Option<Vec<&Word>> =
-        entries.map(|entry| entry.iter().find(|word| is_essential(word) && !is_kept(word))).collect();
+        entries.map(|entry| entry.iter().chain(phrase.shared_with(entry)).find(is_missing)).collect();
     missing?.first().copied()
+}
+
+/// What is all needed does not become a choice, nor one of several outcomes the only one.
+fn lists(claim: &Statement, fact: &Statement) -> Result<(), Withheld> {
+    let adds = |role| claim.has(role) && !fact.has(role);
+    let loosens_needs = adds(Role::Or) && fact.has(Role::And) && fact.has(Role::Must);
+    let loosens_conditions = claim.in_conditions.contains(&Role::Or)
+        && fact.in_conditions.contains(&Role::And)
+        && !fact.in_conditions.contains(&Role::Or);
+    if loosens_needs || loosens_conditions {
+        Err(Withheld::Invented("or".to_owned()))
+    } else if adds(Role::And) && fact.has(Role::Or) && !fact.negated {
+        Err(Withheld::Invented("and".to_owned()))
+    } else if fact.has_several_outcomes() && !claim.has(Role::Or) {
+        Err(Withheld::Dropped("or".to_owned()))
+    } else {
+        Ok(())
+    }
 }
 
 fn mood(claim: &Statement, fact: &Statement) -> Result<(), Withheld> {
@@ -227,21 +239,24 @@ fn mood(claim: &Statement, fact: &Statement) -> Result<(), Withheld> {
     let is_general = !claim.quantities.is_empty() || claim.words.iter().any(|(_, place)| place.in_condition);
     let is_modal = claim.has(Role::May) || claim.has(Role::Must) || claim.negated;
     let promises = adds(Role::Will) && !claim.negated && (!is_general || drops(Role::May) || drops(Role::Must));
-    if promises || (adds(Role::Your) && !is_general && !is_modal) {
+    let is_surer = fact.says("usual") && !claim.says("usual") && (adds(Role::Will) || adds(Role::Your));
+    if promises || is_surer || (adds(Role::Your) && !is_general && !is_modal) {
         return Err(Withheld::Action);
     }
     if adds(Role::Only) || (claim.only_the_subject && !fact.only_the_subject) {
         return Err(Withheld::Invented("only".to_owned()));
-    }
-    if adds(Role::And) && fact.has(Role::Or) && !fact.negated {
-        return Err(Withheld::Invented("and".to_owned()));
     }
     let has_limit = !claim.quantities.is_empty() && !claim.has(Role::Your);
     let hardens = drops(Role::May) && !fact.negated && (claim.has(Role::Must) || !has_limit);
     let drops_agent = ["supervisor", "courier", "team"].into_iter().any(|agent| fact.says(agent) && !claim.says(agent));
     let swaps_actor = match (&claim.actor, &fact.actor) {
         (Some((who, verb)), Some((other, given))) => who != other && verb == given,
-        (Some((Role::You, verb)), None) => drops_agent && fact.says(verb),
+        (Some((Role::You, verb)), None) => {
+            // What the fact says is simply done, rather than may or must be, is not the customer's doing.
+            let is_open = fact.has(Role::May) || fact.has(Role::Must) || fact.has(Role::You) || fact.negated;
+            let is_anothers = !is_open && !LEXICON.neutral.contains(verb) && !LEXICON.optional.contains(verb);
+            fact.says(verb) && (drops_agent || is_anothers)
+        }
         (Some((_, verb)), None) => verb == "pay",
         (None, _) => false,
     };

@@ -2,10 +2,10 @@
 
 use crate::{
     models::{EmbedInput, ModelError, Models},
-    policies::dot,
     words::Glossary,
 };
 use domain::language::Language;
+use linear::dot;
 use std::collections::BTreeMap;
 use tokio::sync::Mutex;
 

@@ -10,6 +10,12 @@ pub fn defuse(text: &str) -> String {
         .collect()
 }
 
+/// Defused and on one line, so that nothing in it can pass for a fact or a turn of its own.
+pub fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    defuse(&words.collect::<Vec<_>>().join(" "))
+}
+
 fn could_open_angled_token(rest: &str) -> bool {
     !rest.starts_with(|next: char| next.is_whitespace() || next.is_ascii_digit() || next == '=')
 }

@@ -15,7 +15,7 @@ mod warmth;
 
 pub use catalogue::{ChooserStyle, HeldModel};
 pub use chat::{Chat, FUNCTION_GEMMA_TRIGGER, Job, Piece, Reply, Shape};
-pub use defuse::defuse;
+pub use defuse::{defuse, one_line};
 pub use embed::EmbedInput;
 pub use error::ModelError;
 pub use gateway::{HostLoad, ModelLoad};

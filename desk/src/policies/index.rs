@@ -1,10 +1,6 @@
 //! The paragraphs of all files, by the terms that they hold.
 
-use super::{
-    folder::PolicyFile,
-    terms::{Terms, terms_of},
-    vectors::Embedded,
-};
+use super::{folder::PolicyFile, terms::terms_of, vectors::Embedded};
 use crate::words::{Speller, sentences, without_orders};
 use domain::policy::Paragraph;
 use std::{
@@ -29,8 +25,6 @@ pub(super) struct Entry {
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Occurrence {
     pub count: u16,
-    /// A bit for each sentence that holds it. Past the 16th they wrap round.
-    pub sentences: u16,
     pub in_section: bool,
     /// It is in the nearest heading, and the paragraph is one of the first two under that.
     pub opens_section: bool,
@@ -55,21 +49,16 @@ impl Entry {
         let text = Some(without_orders(&paragraph.text)).filter(|text| !text.is_empty())?;
         let mut terms: HashMap<u64, Occurrence> = HashMap::new();
         let mut length = 0.0;
-        for (position, sentence) in sentences(text).into_iter().enumerate() {
-            let Terms { meanings, wording } = Terms::of(sentence);
-            length += meanings.len() as f32;
-            for term in meanings.iter().chain(&wording) {
-                let occurrence = terms.entry(hash(term)).or_default();
-                occurrence.count = occurrence.count.saturating_add(1);
-                occurrence.sentences |= 1 << (position % 16);
-            }
+        for term in sentences(text).into_iter().flat_map(terms_of) {
+            length += 1.0;
+            let occurrence = terms.entry(hash(&term)).or_default();
+            occurrence.count = occurrence.count.saturating_add(1);
         }
         let file_name = terms_of(&paragraph.document);
         let section = paragraph.headings.last().filter(|heading| terms_of(heading) != file_name);
         for heading in paragraph.headings.iter().chain([&paragraph.document]) {
-            let Terms { meanings, wording } = Terms::of(heading);
-            for term in meanings.iter().chain(&wording) {
-                let occurrence = terms.entry(hash(term)).or_default();
+            for term in terms_of(heading) {
+                let occurrence = terms.entry(hash(&term)).or_default();
                 occurrence.in_section |= section == Some(heading);
                 occurrence.opens_section |= is_opening && section.is_none_or(|section| section == heading);
             }

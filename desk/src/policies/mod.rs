@@ -2,6 +2,7 @@
 
 mod disagreements;
 mod folder;
+mod found;
 mod index;
 mod markdown;
 mod pgvector;
@@ -9,9 +10,10 @@ mod question;
 mod ranking;
 mod terms;
 mod vectors;
+mod verdict;
 
 pub use question::query_text;
-pub(crate) use {question::Question, terms::terms_of, vectors::dot};
+pub(crate) use {question::Question, terms::terms_of};
 
 use crate::{
     DeskError,
@@ -47,7 +49,13 @@ impl Policies {
         Self { folder, models: self.models.clone(), index: Arc::default(), vectors: Arc::new(self.vectors.fork(store)) }
     }
 
-    /// The best `k` paragraphs. `query` comes from [`query_text`], and `embedding` is of `EmbedInput::Query(query)`.
+    /// What to embed and search for. A folder that cannot be read is left for the search to report.
+    pub async fn query(&self, question: &str, language: &Language) -> String {
+        let index = self.index().await.unwrap_or_default();
+        question::query_among(question, language, |meaning| !index.holding(meaning).is_empty())
+    }
+
+    /// The best `k` paragraphs. `query` comes from [`Self::query`], and `embedding` is of `EmbedInput::Query(query)`.
     pub async fn search(&self, query: &str, embedding: &[f32], k: usize) -> Result<Vec<Hit>, DeskError> {
         let index = self.index().await?;
         let closeness = self.vectors.closeness(self.embedded(&index).await?, embedding).await?;
@@ -58,7 +66,7 @@ impl Policies {
         if question.trim().is_empty() {
             return Err(DeskError::Invalid("The question is empty.".to_owned()));
         }
-        let query = query_text(question, &Language::english());
+        let query = self.query(question, &Language::english()).await;
         let embedding = self.models.embed(&[EmbedInput::Query(&query)]).await?;
         self.search(&query, &embedding[0], k).await
     }

@@ -1,19 +1,21 @@
 //! A question as the terms that an answer should hold.
 
-use super::{
-    index::Index,
-    terms::{Terms, measure_term},
-};
+use super::{index::Index, terms::measure_term};
 use crate::words::{Kind, LEXICON, Measure, Part, Role, Token, gloss, gloss_as, read_question, sentences};
 use domain::language::Language;
-use std::collections::BTreeSet;
 
 /// Search reads this many of a message's distinct words, which bounds its work.
 const MAX_TERMS: usize = 64;
 
-/// What to embed and search for: the question in English words, with its typos mended.
+/// The question in English words, with its typos mended.
 pub fn query_text(question: &str, language: &Language) -> String {
+    query_among(question, language, |_| false)
+}
+
+/// A meaning that the shop itself uses is no typo, or a nursery's `plants` would be `pants`.
+pub(super) fn query_among(question: &str, language: &Language, is_used: impl Fn(&str) -> bool) -> String {
     let text = gloss_as(question, language);
+    let mend = |token: &Token| token.word().filter(|word| !is_used(&LEXICON.meaning(word))).and_then(mend);
     let mended: Vec<Token> = text.tokens.iter().map(|token| mend(token).unwrap_or_else(|| token.clone())).collect();
     if text.language == Language::english() && mended == text.tokens {
         return question.trim().to_owned();
@@ -21,12 +23,17 @@ pub fn query_text(question: &str, language: &Language) -> String {
     // Word for word, another language's auxiliaries land inside English phrases.
     let is_auxiliary = |word| matches!(LEXICON.role(word), Some(Role::Past | Role::Will | Role::Be));
     let kept = mended.iter().filter(|token| !text.verb_last || !token.word().is_some_and(is_auxiliary));
-    let query = kept.map(Token::to_string).collect::<Vec<_>>().join(" ");
+    let mut words: Vec<String> = kept.map(Token::to_string).collect();
+    // Hindi opens a yes-or-no question with its word for `what`.
+    if let Some(first) = words.first_mut().filter(|first| text.verb_last && *first == "what") {
+        *first = "do".to_owned();
+    }
+    let query = words.join(" ");
     if query.is_empty() { question.trim().to_owned() } else { query }
 }
 
-fn mend(token: &Token) -> Option<Token> {
-    let typed = token.word().filter(|word| !LEXICON.knows(word))?;
+fn mend(typed: &str) -> Option<Token> {
+    let typed = Some(typed).filter(|word| !LEXICON.knows(word))?;
     let rank = |word: &str| u8::from(LEXICON.kind(&LEXICON.meaning(word)) != Kind::Topic);
     LEXICON.speller.correct(typed, rank).map(Token::Word)
 }
@@ -41,10 +48,10 @@ pub(crate) struct Term {
     pub background: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Question {
     pub terms: Vec<Term>,
-    pub(super) wording: BTreeSet<String>,
+    pub(super) wants_yes_or_no: bool,
 }
 
 impl Term {
@@ -71,19 +78,20 @@ impl Question {
             index.holding(&LEXICON.meaning(typed)).is_empty().then(|| index.speller.correct(typed, |_| 0)).flatten()
         });
         question.terms.truncate(MAX_TERMS);
-        question.wording = Terms::of(query).wording.into_iter().take(2 * MAX_TERMS).collect();
         question
     }
 
-    pub(crate) fn read(question: &str, language: &Language) -> Self {
-        Self::parse(&query_text(question, language), |_| None)
+    /// `used` holds the terms of the paragraphs that it is put to.
+    pub(crate) fn read(question: &str, language: &Language, used: &[String]) -> Self {
+        Self::parse(&query_among(question, language, |meaning| used.iter().any(|term| term == meaning)), |_| None)
     }
 
     fn parse(query: &str, correct: impl Fn(&str) -> Option<String>) -> Self {
         let sentences: Vec<Vec<Part>> =
             sentences(query).iter().map(|text| read_question(&gloss(text).tokens)).collect();
         let any_asks = sentences.iter().any(|parts| asks(parts));
-        let mut question = Self::default();
+        let is_closed = |parts: &Vec<Part>| matches!(parts[..], [Part::Grammar(Role::Be | Role::May | Role::Will), ..]);
+        let mut question = Self { terms: Vec::new(), wants_yes_or_no: sentences.iter().any(is_closed) };
         for parts in &sentences {
             let background = any_asks && !asks(parts);
             let mut add = |meaning: String, kind: Option<Kind>| {
@@ -158,6 +166,6 @@ mod tests {
         let query = |question| query_text(question, &Language::english());
         assert_eq!(query("wnat to retrun it"), "want to return it");
         assert_eq!(query("paise wapas kitne din me milenge"), "refund how many days in get");
-        assert_eq!(query("क्या शिपिंग मुफ़्त है?"), "what shipping free ?");
+        assert_eq!(query("क्या शिपिंग मुफ़्त है?"), "do shipping free ?");
     }
 }

@@ -1,58 +1,35 @@
 //! What a text can be found by.
 
-use crate::words::{LEXICON, Measure, Part, Role, gloss, read, read_question, stem};
+use crate::words::{LEXICON, Measure, Part, Role, gloss, read, read_question};
 
 /// The meanings of the text's words and phrases, `not_` with each negated word, and its numbers with what they measure.
 pub(crate) fn terms_of(text: &str) -> Vec<String> {
-    Terms::of(text).meanings
-}
-
-pub(super) struct Terms {
-    pub meanings: Vec<String>,
-    /// The text's own wording: each word's stem, and each pair of neighbours. These sharpen the order of paragraphs, and
-    /// have no say in whether one answers.
-    pub wording: Vec<String>,
-}
-
-impl Terms {
-    pub(super) fn of(text: &str) -> Self {
-        let text = gloss(text);
-        let parts = read(&text);
-        let mut meanings = Vec::new();
-        for (at, part) in parts.iter().enumerate() {
-            match part {
-                Part::Word(word) => {
-                    meanings.push(word.meaning.clone());
-                    meanings.extend(word.written.starts_with("cash ").then(|| LEXICON.meaning("cash")));
-                    let is_negated =
-                        parts[..at].iter().rev().find(|part| part.role() != Some(Role::Past)).and_then(Part::role)
-                            == Some(Role::Not);
-                    meanings.extend(is_negated.then(|| format!("not_{}", word.meaning)));
-                }
-                Part::Quantity(quantity) => {
-                    meanings.push(quantity.value.clone());
-                    meanings.extend(measure_term(quantity.measure()));
-                    meanings.extend(quantity.days().map(|_| LEXICON.meaning("day")));
-                }
-                _ => {}
+    let text = gloss(text);
+    let parts = read(&text);
+    let mut meanings = Vec::new();
+    for (at, part) in parts.iter().enumerate() {
+        match part {
+            Part::Word(word) => {
+                meanings.push(word.meaning.clone());
+                meanings.extend(word.written.starts_with("cash ").then(|| LEXICON.meaning("cash")));
+                let before = parts[..at].iter().rev().find(|part| part.role() != Some(Role::Past));
+                let is_negated = before.and_then(Part::role) == Some(Role::Not);
+                meanings.extend(is_negated.then(|| format!("not_{}", word.meaning)));
             }
+            Part::Quantity(quantity) => {
+                meanings.push(quantity.value.clone());
+                meanings.extend(measure_term(quantity.measure()));
+                meanings.extend(quantity.days().map(|_| LEXICON.meaning("day")));
+            }
+            _ => {}
         }
-        let loose = read_question(&text.tokens);
-        let phrases = loose.iter().filter_map(Part::word).map(|word| word.meaning.clone());
-        let nobody =
-            text.tokens.iter().filter(|token| token.word() == Some("nobody")).map(|_| LEXICON.meaning("nobody"));
-        let more: Vec<String> = phrases.chain(nobody).filter(|term| !meanings.contains(term)).collect();
-        meanings.extend(more);
-
-        let stem_of = |part: &Part| match part {
-            Part::Word(word) => Some(stem(&word.written.replace(' ', "_"))),
-            Part::Grammar(role @ (Role::Before | Role::After)) => Some(format!("{role:?}")),
-            _ => None,
-        };
-        let stems: Vec<String> = parts.iter().filter_map(stem_of).collect();
-        let pairs = stems.windows(2).map(|pair| pair.join(" "));
-        Self { meanings, wording: stems.iter().map(|stem| format!("={stem}")).chain(pairs).collect() }
     }
+    let loose = read_question(&text.tokens);
+    let phrases = loose.iter().filter_map(Part::word).map(|word| word.meaning.clone());
+    let nobody = text.tokens.iter().filter(|token| token.word() == Some("nobody")).map(|_| LEXICON.meaning("nobody"));
+    let more: Vec<String> = phrases.chain(nobody).filter(|term| !meanings.contains(term)).collect();
+    meanings.extend(more);
+    meanings
 }
 
 pub(super) fn measure_term(measure: Measure) -> Option<String> {

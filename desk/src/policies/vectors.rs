@@ -8,6 +8,7 @@ use crate::{
     words::sentences,
 };
 use futures::TryStreamExt;
+use linear::dot;
 use sha2::{Digest, Sha256};
 use std::{
     collections::{HashMap, HashSet},
@@ -160,21 +161,6 @@ impl Vectors {
     fn latest(&self) -> MutexGuard<'_, HashMap<String, Vector>> {
         self.latest.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-/// With several sums side by side, which the compiler can turn into vector instructions.
-pub(crate) fn dot(one: &[f32], other: &[f32]) -> f32 {
-    const LANES: usize = 16;
-    let length = one.len().min(other.len());
-    let ((one, one_rest), (other, other_rest)) =
-        (one[..length].as_chunks::<LANES>(), other[..length].as_chunks::<LANES>());
-    let mut sums = [0.0; LANES];
-    for (a, b) in std::iter::zip(one, other) {
-        for lane in 0..LANES {
-            sums[lane] += a[lane] * b[lane];
-        }
-    }
-    sums.into_iter().chain(std::iter::zip(one_rest, other_rest).map(|(a, b)| a * b)).sum()
 }
 
 fn title(entry: &Entry) -> String {

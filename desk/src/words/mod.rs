@@ -9,11 +9,11 @@ mod sentences;
 mod spelling;
 mod tokens;
 
-pub(crate) use glossary::{Glossary, gloss, gloss_as, glossary_bytes};
+pub(crate) use glossary::{Glossary, Glossed, gloss, gloss_as, glossary_bytes};
 pub(crate) use lexicon::{Kind, LEXICON, Role};
 pub(crate) use orders::without_orders;
 pub(crate) use quantity::{Bound, Measure, Quantity};
-pub(crate) use reading::{Part, Word, read, read_question, stem};
+pub(crate) use reading::{Part, Word, read, read_question};
 pub(crate) use sentences::{first_sentence_end, sentences};
 pub(crate) use spelling::Speller;
 pub(crate) use tokens::{Token, normalised};

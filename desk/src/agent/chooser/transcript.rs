@@ -3,7 +3,7 @@
 use super::{briefing::Briefing, lean};
 use crate::{
     agent::{router::in_english, tools::Tool},
-    models::{Chat, ChatMessage, ChooserStyle, Job, Reply, Shape, ToolCall, ToolCallFunction, defuse},
+    models::{Chat, ChatMessage, ChooserStyle, Job, Reply, Shape, ToolCall, ToolCallFunction, defuse, one_line},
 };
 use domain::language::Language;
 use serde::Deserialize;
@@ -49,11 +49,6 @@ struct JsonCall {
     /// A tuned model's arguments.
     #[serde(flatten)]
     beside: Map<String, Value>,
-}
-
-/// One line, so that nothing in it can pass for a fact or a turn of its own.
-fn one_line(text: &str) -> String {
-    defuse(&text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 impl Transcript {

@@ -36,9 +36,6 @@ pub(crate) struct Reading {
     pub asked_sums: Vec<Money>,
     /// Sums given as what something cost.
     pub prices: Vec<Money>,
-    /// What to search the policies for.
-    #[serde(skip)]
-    pub query: String,
     #[serde(skip)]
     tokens: Vec<String>,
     /// The same in English, since that is how items are named. Empty for a message in English.
@@ -90,7 +87,7 @@ impl Reading {
     fn of_words(text: &str, language: &Language) -> Self {
         let query = query_text(text, language);
         let glossed = if query == text.trim() { Vec::new() } else { tokens::tokens(&query) };
-        Self { query, tokens: tokens::tokens(text), glossed, ..Self::default() }
+        Self { tokens: tokens::tokens(text), glossed, ..Self::default() }
     }
 
     pub fn length(&self) -> usize {

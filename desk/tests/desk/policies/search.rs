@@ -1,6 +1,7 @@
 //! The stand-in's vectors know spelling and no meaning, so these hold by keywords alone.
 
 use super::{RETURNS, Shelf};
+use domain::language::Language;
 
 #[tokio::test]
 async fn paraphrases_typos_hinglish_and_hindi_find_the_english_paragraph() {
@@ -48,6 +49,13 @@ async fn the_end_of_a_long_paragraph_is_found_and_the_hit_is_the_whole_of_it() {
         format!("{}Engraving takes 4 days.", "Our workshop is a busy place with many hands at work. ".repeat(40));
     shelf.write("workshop.md", &long);
     assert_eq!(shelf.answering("How long does engraving take?").await.unwrap().text, long);
+}
+
+#[tokio::test]
+async fn the_shops_own_words_are_not_taken_for_typos() {
+    let (shelf, english) = (Shelf::empty().await, Language::english());
+    shelf.write("care.md", "Every plant travels in a carton.");
+    assert_eq!(shelf.policies.query("are plants in the pakage", &english).await, "are plants in the package");
 }
 
 #[tokio::test]
