@@ -45,7 +45,12 @@ impl Desk {
         id: MessageId,
         input: Input,
     ) -> Result<(), DeskError> {
-        self.admit(customer)?;
+        // A refusal says that nothing was stored, which would be untrue of a resend.
+        if let Err(too_fast) = self.admit(customer)
+            && !messages::arrival(&mut *self.read().await?, conversation, &id).await?.is_resent
+        {
+            return Err(too_fast);
+        }
         let (desk, customer, conversation) = (self.clone(), customer.clone(), conversation.clone());
         let (stored, confirmation) = tokio::sync::oneshot::channel();
         // A task of its own, so that a caller who hangs up cannot leave a stored message with nobody to answer it.

@@ -148,14 +148,13 @@ async fn a_customer_who_writes_too_fast_is_told_to_wait_and_holds_up_nobody_else
     shop.change_setting("messages_per_minute = 0", "messages_per_minute = 1").await;
     let guest = shop.desk.new_guest().await.unwrap();
     for customer in [shop.customer("priya").await, guest] {
-        let press = async || {
-            let conversation = shop.desk.new_conversation(&customer).await.unwrap();
-            shop.desk.send(&customer, &conversation, fresh_id(), Input::Choice(Choice::Person)).await
-        };
-        press().await.unwrap();
-        let refused = press().await;
+        let (conversation, first) = (shop.desk.new_conversation(&customer).await.unwrap(), fresh_id());
+        let press = async |id| shop.desk.send(&customer, &conversation, id, Input::Choice(Choice::Person)).await;
+        press(first.clone()).await.unwrap();
+        press(first).await.expect("a resend is confirmed");
+        let refused = press(fresh_id()).await;
         assert!(matches!(refused, Err(DeskError::TooFast { retry_after }) if (1..=60).contains(&retry_after.seconds)));
     }
     assert!(shop.talk("priya").await.request("4471", None).await.is_some(), "evals and `ask` are not limited");
-    assert!(shop.desk.metrics().await.contains("cartwise_rate_limited_total{limit=\"customer\"} 2"));
+    assert!(shop.desk.metrics().await.contains("cartwise_rate_limited_total{limit=\"customer\"} 4"));
 }
