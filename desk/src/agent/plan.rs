@@ -124,10 +124,6 @@ impl Turn {
         let is_request = route.sure && route.intent == Intent::Refund && route.reason.is_some();
         Some(match asked {
             Asked::Order { for_refund: false, .. } if !is_request => Plan::OrderStatus,
-            // "It's the kurta" answers the question, and is no second thought on what went wrong.
-            Asked::Items | Asked::Units { .. } | Asked::Amount if self.thread.request.reason.is_some() => {
-                Plan::Refund(Wish::default())
-            }
             // A bare "4471" or "both" gives no reason, whatever a classifier finds in it.
             _ => Plan::Refund(Wish::because(
                 route.reason.filter(|_| *asked == Asked::Reason || reading.reason().is_some()),

@@ -71,7 +71,10 @@ impl Turn {
             }
             (amount, _) => amount,
         };
-        Request { reason: wish.reason.or(draft.reason), items, amount }
+        // "It's the kurta" answers the question, and is no second thought on what went wrong.
+        let settled =
+            draft.reason.filter(|_| matches!(asked, Some(Asked::Items | Asked::Units { .. } | Asked::Amount)));
+        Request { reason: settled.or(wish.reason).or(draft.reason), items, amount }
     }
 
     pub async fn propose(&mut self, order: &OrderId, request: Request) -> Result<Reply, DeskError> {

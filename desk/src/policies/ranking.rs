@@ -28,16 +28,24 @@ pub(super) fn rank(index: &Index, question: &Question, closeness: &[f32], k: usi
     let found: Vec<Found> = question.terms.iter().map(|term| Found::new(term, index)).collect();
     let telling: Vec<&Found> =
         found.iter().filter(|found| found.is_mentioned() && found.term.kind != Kind::Everyday).collect();
+    let opens = |found: &Found, entry: usize| found.at(entry).is_some_and(|(_, place)| place.opens_section);
+    // "Returns for electronics" names a section, and with the product the paragraph in it that is meant.
+    let states_the_rule_for_it = |entry: usize| {
+        let narrows = |found: &Found| found.term.kind == Kind::Product && found.is_in(entry) && !opens(found, entry);
+        telling.iter().any(|found| narrows(found))
+            && telling.iter().any(|found| opens(found, entry))
+            && telling.iter().all(|found| opens(found, entry) || narrows(found))
+    };
     let opens_named_section = |entry: usize| {
-        let opens = |found: &&Found| found.at(entry).is_some_and(|(_, place)| place.opens_section);
         let is_broad = || found.len() <= MAX_BROAD_TERMS || index.entries[entry].section.is_some();
-        !telling.is_empty() && telling.iter().all(opens) && is_broad()
+        !telling.is_empty() && telling.iter().all(|found| opens(found, entry)) && is_broad()
     };
     // A question of common words alone cannot make a full match.
     let whole = found.iter().map(|found| found.weight).sum::<f32>().max(index.rarity(1));
     let mut scores = with_their_files(index, closeness);
     for (entry, score) in scores.iter_mut().enumerate() {
-        *score += keywords(index, &found, entry, whole) + OPENS_THE_SECTION * f32::from(opens_named_section(entry));
+        *score += keywords(index, &found, entry, whole)
+            + OPENS_THE_SECTION * f32::from(opens_named_section(entry) || states_the_rule_for_it(entry));
     }
     let order = best(&scores, k.max(1 + RIVALS));
     let Some(&first) = order.first() else { return Vec::new() };
