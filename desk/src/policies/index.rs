@@ -2,13 +2,16 @@
 
 use super::{folder::PolicyFile, terms::terms_of, vectors::Embedded};
 use crate::words::{Speller, sentences, without_orders};
-use domain::policy::Paragraph;
+use domain::{
+    policy::{Disagreement, Paragraph},
+    rules::Rules,
+};
 use std::{
     collections::HashMap,
     hash::{DefaultHasher, Hash, Hasher},
     sync::Arc,
 };
-use tokio::sync::OnceCell;
+use tokio::sync::{Mutex, OnceCell};
 
 /// A paragraph that search may return.
 pub(super) struct Entry {
@@ -39,6 +42,8 @@ pub(super) struct Index {
     pub mean_length: f32,
     pub speller: Speller,
     pub embedded: OnceCell<Embedded>,
+    /// With the rules last asked about. Finding them reads every sentence, and the dashboard shows them.
+    pub disagreements: Mutex<Option<(Rules, Vec<Disagreement>)>>,
 }
 
 impl Entry {

@@ -83,7 +83,14 @@ impl Policies {
 
     pub async fn disagreements(&self, rules: &Rules) -> Result<Vec<Disagreement>, DeskError> {
         let index = self.index().await?;
-        Ok(index.entries.iter().flat_map(|entry| disagreements::find(&entry.paragraph, rules)).collect())
+        let mut last = index.disagreements.lock().await;
+        if let Some((_, found)) = last.as_ref().filter(|(checked, _)| checked == rules) {
+            return Ok(found.clone());
+        }
+        let (entries, checked) = (index.entries.clone(), rules.clone());
+        let find =
+            move || Ok(entries.iter().flat_map(|entry| disagreements::find(&entry.paragraph, &checked)).collect());
+        Ok(last.insert((rules.clone(), blocking(find).await?)).1.clone())
     }
 
     /// `based_on` is the Markdown that the editor started from, or `None` for a new file.
