@@ -197,8 +197,11 @@ impl Reading {
         }
     }
 
+    /// The fuller reading first. Devanagari as typed shows only those English names that it borrows by sound.
     fn both(&self) -> impl Iterator<Item = &[String]> {
-        [&self.tokens[..], &self.glossed[..]].into_iter()
+        let (typed, glossed) = (&self.tokens[..], &self.glossed[..]);
+        let is_latin = typed.iter().flat_map(|token| token.chars()).all(|c| c.is_ascii() || !c.is_alphabetic());
+        if is_latin { [typed, glossed] } else { [glossed, typed] }.into_iter()
     }
 }
 

@@ -87,6 +87,15 @@ fn an_english_name_written_in_devanagari_names_the_order() {
 }
 
 #[test]
+fn a_translated_name_beside_a_borrowed_one_is_not_left_out() {
+    let meera = orders_of("meera");
+    let order = meera.iter().find(|order| order.id.as_str() == "6120").unwrap();
+    let picked = read("कुर्ता और दोनों मग टूटे हैं", &meera).selection(order, None);
+    assert_eq!(picked, read("the kurta and both mugs are broken", &meera).selection(order, None));
+    assert!(matches!(picked, Selection::Items(picks) if picks.len() == 2));
+}
+
+#[test]
 fn a_sum_that_is_asked_for_is_read_exactly() {
     let priya = orders_of("priya");
     let cases = [
