@@ -7,3 +7,5 @@ CREATE TABLE erasures (
 
 -- A sign-in from before this may have opened a record that also holds other people's orders.
 DELETE FROM customer_passes;
+-- The address that opened the record, which all its orders must go on bearing. NULL where it was opened by its id.
+ALTER TABLE customer_passes ADD COLUMN address TEXT;

@@ -1,10 +1,7 @@
 //! What a signed-in customer's session holds.
 
 use super::new_secret;
-use crate::{
-    Customer, Desk, DeskError,
-    store::{Query, columns::Columns},
-};
+use crate::{Customer, Desk, DeskError, store::columns::Columns};
 use domain::{
     ids::{CustomerId, OrderId},
     time::DAY_MS,
@@ -19,7 +16,7 @@ pub(super) enum Proof {
 }
 
 /// What the records were found by. An order that comes later can make a record no longer the address's own.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Default)]
 pub(super) struct Grounds {
     /// Empty if none was given.
     pub address: String,
@@ -27,11 +24,11 @@ pub(super) struct Grounds {
     pub named: String,
 }
 
-/// The records that pass `$1` still opens, for address `$2` and named record `$3`.
+/// The records that pass `$1` still opens.
 macro_rules! still_open {
     () => {
-        "p.id = $1 AND (p.customer_id = $3 OR NOT EXISTS
-             (SELECT 1 FROM orders WHERE customer_id = p.customer_id AND COALESCE(email, '') <> $2))"
+        "p.id = $1 AND (p.address IS NULL OR NOT EXISTS
+             (SELECT 1 FROM orders WHERE customer_id = p.customer_id AND COALESCE(email, '') <> p.address))"
     };
 }
 
@@ -40,15 +37,9 @@ macro_rules! still_open {
 pub struct CustomerPass {
     id: String,
     proof: Proof,
-    #[serde(default)]
-    grounds: Grounds,
 }
 
 impl CustomerPass {
-    fn asking(&self, query: &'static str) -> Query<'_> {
-        sqlx::query(query).bind(&self.id).bind(&self.grounds.address).bind(&self.grounds.named)
-    }
-
     pub fn is_from_site(&self) -> bool {
         self.proof == Proof::Site
     }
@@ -62,14 +53,16 @@ impl Desk {
         proof: Proof,
         grounds: Grounds,
     ) -> Result<Option<CustomerPass>, DeskError> {
-        let pass = CustomerPass { id: new_secret(), proof, grounds };
+        let pass = CustomerPass { id: new_secret(), proof };
         let expires_at = self.clock.now().0 + if pass.is_from_site() { DAY_MS } else { 7 * DAY_MS };
         let mut tx = self.store.write().await?;
         for (preference, customer) in (0_i64..).zip(records) {
-            let query = "INSERT INTO customer_passes (id, customer_id, preference, expires_at) VALUES ($1, $2, $3, $4)
+            let query = "INSERT INTO customer_passes (id, customer_id, preference, expires_at, address)
+                         VALUES ($1, $2, $3, $4, $5)
                          ON CONFLICT (id, customer_id) DO UPDATE SET preference = $3";
             let query = sqlx::query(query).bind(&pass.id).bind(customer.as_str()).bind(preference).bind(expires_at);
-            query.execute(&mut *tx).await?;
+            let address = (customer.as_str() != grounds.named).then_some(grounds.address.as_str());
+            query.bind(address).execute(&mut *tx).await?;
         }
         tx.commit().await?;
         Ok((!records.is_empty()).then_some(pass))
@@ -80,9 +73,10 @@ impl Desk {
         let query = concat!(
             "SELECT c.id, c.name FROM customer_passes p JOIN customers c ON c.id = p.customer_id WHERE ",
             still_open!(),
-            " AND p.expires_at > $4 ORDER BY p.preference DESC LIMIT 1"
+            " AND p.expires_at > $2 ORDER BY p.preference DESC LIMIT 1"
         );
-        let row = pass.asking(query).bind(self.clock.now().0).fetch_optional(self.store.reader()).await?;
+        let row =
+            sqlx::query(query).bind(&pass.id).bind(self.clock.now().0).fetch_optional(self.store.reader()).await?;
         row.map(|row| Ok(Customer { id: row.word("id")?, name: row.word("name")? })).transpose()
     }
 
@@ -93,7 +87,7 @@ impl Desk {
             still_open!(),
             " AND p.preference < (SELECT MAX(preference) FROM customer_passes WHERE id = $1) GROUP BY p.customer_id ORDER BY 1"
         );
-        let rows = pass.asking(query).fetch_all(self.store.reader()).await?;
+        let rows = sqlx::query(query).bind(&pass.id).fetch_all(self.store.reader()).await?;
         rows.iter().map(|row| row.word("id")).collect()
     }
 

@@ -116,6 +116,8 @@ async fn a_sign_in_by_address_ends_when_the_record_gets_somebody_elses_order() {
     let it = RealShop::start().await;
     let pass = it.desk().enter_token(&it.token(SITE_SECRET, "HS256", json!({ "email": PRIYA }))).await.unwrap();
     assert_eq!(it.holder(pass.clone()).await.unwrap(), "priya");
+    // The pass is kept in a web session, which an erasure does not reach.
+    assert!(!json!(pass).to_string().contains("priya"));
     it.sql("UPDATE orders SET email = 'other@example.com' WHERE id = '3918'").await;
     assert_eq!(it.desk().pass_holder(&pass.unwrap()).await.unwrap(), None);
     let refusal = it.desk().records_of(Person::Known(PRIYA)).await.unwrap_err().to_string();
