@@ -87,8 +87,8 @@ impl Turn {
         );
         let route = router.route(&self.text, &vector);
         self.intent = Some(route.intent);
-        let route_reason = route.reason;
-        let mut route = router.weigh(route, self.likelihoods(reading, route_reason));
+        let likelihoods = self.likelihoods(reading, route.reason);
+        let mut route = router.weigh(route, likelihoods);
         reading.weigh_clauses(&self.text, &self.language, |clause| router.reason_in(clause));
         route.reason = route.reason.or(reading.reason());
         // With no reason the desk asks for one, so a doubtful request ends in a question and not in an offer.

@@ -2,10 +2,9 @@
 
 use super::{briefing::Briefing, lean};
 use crate::{
-    agent::{router::in_english, tools::Tool},
+    agent::{router::translated, tools::Tool},
     models::{Chat, ChatMessage, ChooserStyle, Job, Reply, Shape, ToolCall, ToolCallFunction, defuse, one_line},
 };
-use domain::language::Language;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -132,13 +131,9 @@ impl Transcript {
 
 /// SmolLM2 knows only English. Another script costs it several tokens a letter, so that gives way to the English words.
 fn with_english(text: String) -> String {
-    match in_english(&text) {
-        (language, english) if language == Language::english() || english.is_empty() => text,
-        (_, english) if text.chars().filter(|c| c.is_alphabetic()).all(|c| c.is_ascii()) => {
-            format!("{text} ({english})")
-        }
-        (_, english) => english,
-    }
+    let Some(english) = translated(&text) else { return text };
+    let is_latin = text.chars().filter(|c| c.is_alphabetic()).all(|c| c.is_ascii());
+    if is_latin { format!("{text} ({english})") } else { english }
 }
 
 /// As Ollama's renderer writes a call: arguments by name, and each text between `<escape>` tokens.

@@ -19,4 +19,4 @@ pub use examples::{Example, Label, shipped_examples};
 pub use language::detect_language;
 pub(crate) use sound::sounds_borrowed_from;
 pub use teaching::{Exam, Lesson};
-pub use text::{embedding_text, in_english, wording};
+pub use text::{embedding_text, translated, wording};

@@ -23,8 +23,9 @@ pub fn sounds_borrowed_from(typed: &str, english: &str) -> bool {
     // English spelling does not tell these apart, and a dot over a letter stands for either nasal.
     let key = |word: &str| sound(&sound(word).replace('c', "k").replace('g', "j").replace('m', "n"));
     // Two consonants are shared by chance too often, unless they are the whole of a syllable.
-    let is_telling = |key: &str| key.len() >= 3 || (key.len() == 2 && typed.chars().count() <= 3);
-    !typed.is_ascii() && english.is_ascii() && is_telling(&key(typed)) && key(typed) == key(english)
+    let fits =
+        |heard: String| (heard.len() >= 3 || (heard.len() == 2 && typed.chars().count() <= 3)) && heard == key(english);
+    !typed.is_ascii() && english.is_ascii() && fits(key(typed))
 }
 
 /// `None` for Devanagari's vowels and signs. Letters of other scripts stay as they are.

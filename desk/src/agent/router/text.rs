@@ -12,10 +12,13 @@ pub const ANY_NUMBER: &str = "123";
 
 /// The text to embed for routing. Small embedders read only English, so another language is put into its words.
 pub fn embedding_text(text: &str) -> String {
-    match in_english(text) {
-        (language, english) if language != Language::english() && !english.is_empty() => wording(&english),
-        _ => wording(text),
-    }
+    wording(translated(text).as_deref().unwrap_or(text))
+}
+
+/// `None` for a text that is in English already, or has no word with an English meaning.
+pub fn translated(text: &str) -> Option<String> {
+    let (language, english) = in_english(text);
+    (language != Language::english() && !english.is_empty()).then_some(english)
 }
 
 /// The language that the text was taken for, and the text word for word in plain English.
