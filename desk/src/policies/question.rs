@@ -1,7 +1,9 @@
 //! A question as the terms that an answer should hold.
 
 use super::{index::Index, terms::measure_term};
-use crate::words::{Kind, LEXICON, Measure, Part, Role, Token, gloss, gloss_as, read_question, sentences};
+use crate::words::{
+    Kind, LEXICON, Measure, Part, Role, Token, gloss, gloss_as, is_a_word, mended, read_question, sentences,
+};
 use domain::language::Language;
 
 /// Search reads this many of a message's distinct words, which bounds its work.
@@ -12,11 +14,10 @@ pub fn query_text(question: &str, language: &Language) -> String {
     query_among(question, language, |_| false)
 }
 
-/// A meaning that the shop itself uses is no typo, or a nursery's `plants` would be `pants`.
+/// A meaning that the shop itself uses is no typo.
 pub(super) fn query_among(question: &str, language: &Language, is_used: impl Fn(&str) -> bool) -> String {
     let text = gloss_as(question, language);
-    let mend = |token: &Token| token.word().filter(|word| !is_used(&LEXICON.meaning(word))).and_then(mend);
-    let mended: Vec<Token> = text.tokens.iter().map(|token| mend(token).unwrap_or_else(|| token.clone())).collect();
+    let mended = mended(&text, is_used);
     if text.language == Language::english() && mended == text.tokens {
         return question.trim().to_owned();
     }
@@ -30,12 +31,6 @@ pub(super) fn query_among(question: &str, language: &Language, is_used: impl Fn(
     }
     let query = words.join(" ");
     if query.is_empty() { question.trim().to_owned() } else { query }
-}
-
-fn mend(typed: &str) -> Option<Token> {
-    let typed = Some(typed).filter(|word| !LEXICON.knows(word))?;
-    let rank = |word: &str| u8::from(LEXICON.kind(&LEXICON.meaning(word)) != Kind::Topic);
-    LEXICON.speller.correct(typed, rank).map(Token::Word)
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -75,7 +70,8 @@ impl Question {
     /// Also mends typos of the shop's own words.
     pub(super) fn new(query: &str, index: &Index) -> Self {
         let mut question = Self::parse(query, |typed| {
-            index.holding(&LEXICON.meaning(typed)).is_empty().then(|| index.speller.correct(typed, |_| 0)).flatten()
+            let is_unknown = !is_a_word(typed) && index.holding(&LEXICON.meaning(typed)).is_empty();
+            is_unknown.then(|| index.speller.correct(typed, |_| 0)).flatten()
         });
         question.terms.truncate(MAX_TERMS);
         question

@@ -9,6 +9,7 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use std::{
     collections::{BTreeMap, HashMap},
+    fmt,
     sync::LazyLock,
 };
 use unicode_normalization::UnicodeNormalization;
@@ -26,9 +27,23 @@ pub(crate) struct Glossed {
     pub tokens: Vec<Token>,
 }
 
-/// What decides a gloss, for the key of anything stored that was made from one.
+impl fmt::Display for Glossed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.tokens.iter().map(Token::to_string).collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// What decides how a text is read, for the key of anything stored that was made from one.
 pub(crate) fn glossary_bytes() -> impl Iterator<Item = &'static [u8]> {
-    let code: [&[u8]; 2] = [include_bytes!("glossary.rs"), include_bytes!("tokens.rs")];
+    let code: [&[u8]; 7] = [
+        include_bytes!("glossary.rs"),
+        include_bytes!("lexicon.rs"),
+        include_bytes!("mending.rs"),
+        include_bytes!("reading.rs"),
+        include_bytes!("sound.rs"),
+        include_bytes!("spelling.rs"),
+        include_bytes!("tokens.rs"),
+    ];
     FILES.files().map(include_dir::File::contents).chain(code)
 }
 
@@ -179,8 +194,8 @@ mod tests {
     use super::*;
 
     fn glossed(text: &str) -> (String, String) {
-        let Glossed { language, tokens, .. } = gloss(text);
-        (language.to_string(), tokens.iter().map(Token::to_string).collect::<Vec<_>>().join(" "))
+        let glossed = gloss(text);
+        (glossed.language.to_string(), glossed.to_string())
     }
 
     #[test]

@@ -51,7 +51,7 @@ fn slip(typed: &str, word: &str) -> Option<usize> {
         && word.chars().all(|c| typed.contains(c));
     let is_clipped = sounds_alike && word.len() - typed.len().min(word.len()) == distance;
     let allowed = match typed.len() {
-        ..=3 => usize::from(swapped),
+        ..=3 => usize::from(swapped || (is_clipped && consonants(typed).len() == 3)),
         _ if is_clipped => 3,
         4 => usize::from(swapped || word.len() > 4),
         5 => usize::from(swapped || sounds_alike || word.len() != 5),

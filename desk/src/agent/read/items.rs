@@ -2,8 +2,8 @@
 
 use super::{Words, tokens::split};
 use crate::{
-    agent::{router::sounds_borrowed_from, thread::Asked},
-    words::gloss,
+    agent::thread::Asked,
+    words::{gloss, sounds_borrowed_from},
 };
 use domain::{
     order::{Item, Order},

@@ -1,8 +1,8 @@
 //! The hashed n-grams of a message.
 
 use super::scope::{self, Word};
-use super::sound::sound;
 use super::text::{clauses, in_english};
+use crate::words::{LEXICON, Part, Role, Token, read_question, sound};
 use domain::language::Language;
 use linear::BUCKETS;
 use std::ops::RangeInclusive;
@@ -14,18 +14,20 @@ const PAIR_REACH: usize = 6;
 const LONG: usize = 12;
 
 /// The buckets of each kind of n-gram, each once, with the length that the kind has as a vector.
-pub struct Grams(pub [(Vec<u32>, f32); 6]);
+pub struct Grams(pub [(Vec<u32>, f32); 7]);
 
 impl Grams {
     pub fn of(text: &str) -> Self {
-        let (language, english) = in_english(text);
-        let (words, english) = (scope::words(text, language == Language::english()), clauses(&english).concat());
+        let glossed = in_english(text);
+        let words = scope::words(text, glossed.language == Language::english());
+        let english = clauses(&glossed.to_string()).concat();
         let kinds = [
             (letters(&words), 1.0),
             (sounds(&words), 1.0),
             (marked(&words), 0.7),
             (meanings(&english), 0.7),
             (distant_pairs(&english), 0.7),
+            (concepts(&glossed.tokens), 0.6),
             (outline(&english), 0.5),
         ];
         Self(kinds.map(|(hashes, length)| {
@@ -85,6 +87,26 @@ fn meanings(english: &[String]) -> Vec<Fnv> {
     english.windows(1).chain(english.windows(2)).map(|words| Fnv::new('e').push_word(&words.join(" "))).collect()
 }
 
+/// What the lexicon makes of the words, so that "smashed", "ripped" and "not working" teach each other.
+fn concepts(english: &[Token]) -> Vec<Fnv> {
+    let (plain, negated, supposed) = ('c', 'x', 'i');
+    let (mut hashes, mut mark) = (Vec::new(), plain);
+    for part in read_question(english) {
+        match part {
+            Part::Word(word) => {
+                let meanings = LEXICON.suggests(&word.meaning).iter().chain([&word.meaning]);
+                hashes.extend(meanings.map(|meaning| Fnv::new(mark).push_word(meaning)));
+                mark = if mark == negated { plain } else { mark };
+            }
+            Part::Grammar(Role::Not) => mark = negated,
+            Part::Grammar(Role::If) => mark = supposed,
+            Part::Mark(_) => mark = plain,
+            _ => {}
+        }
+    }
+    hashes
+}
+
 /// "Refund … not received" is not "not received … refund", whatever stands between.
 fn distant_pairs(english: &[String]) -> Vec<Fnv> {
     let starting_at = |at: usize| {
@@ -141,6 +163,11 @@ mod tests {
     #[test]
     fn a_word_is_nearer_its_translation_than_another_word() {
         assert!(shared("ख़राब", "faulty") > shared("ख़राब", "lovely"));
+    }
+
+    #[test]
+    fn two_faults_are_nearer_each_other_than_another_word() {
+        assert!(shared("crack", "spoil") > shared("crack", "spoon"));
     }
 
     #[test]

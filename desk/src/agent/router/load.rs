@@ -16,7 +16,7 @@ const BATCH: usize = 256;
 const ROUTERS_KEPT: usize = 4;
 
 /// The code that decides what a trained router holds. As part of its key, a change needs no version number raised.
-const RECIPE: [&[u8]; 9] = [
+const RECIPE: [&[u8]; 8] = [
     include_bytes!("classifier.rs"),
     include_bytes!("examples.rs"),
     include_bytes!("familiarity.rs"),
@@ -24,7 +24,6 @@ const RECIPE: [&[u8]; 9] = [
     include_bytes!("grams.rs"),
     include_bytes!("mixtures.rs"),
     include_bytes!("scope.rs"),
-    include_bytes!("sound.rs"),
     include_bytes!("text.rs"),
 ];
 

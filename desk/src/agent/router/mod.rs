@@ -10,13 +10,11 @@ mod language;
 mod load;
 mod mixtures;
 mod scope;
-mod sound;
 mod teaching;
 mod text;
 
 pub use classifier::{Calibration, Route, Router};
 pub use examples::{Example, Label, shipped_examples};
 pub use language::detect_language;
-pub(crate) use sound::sounds_borrowed_from;
 pub use teaching::{Exam, Lesson};
 pub use text::{embedding_text, translated, wording};

@@ -1,6 +1,6 @@
 //! The one normal form in which the router sees a message.
 
-use crate::words::gloss;
+use crate::words::{Glossed, gloss, mended};
 use domain::language::Language;
 use unicode_normalization::UnicodeNormalization;
 
@@ -10,21 +10,21 @@ const CHARS_AT_EACH_END: usize = 350;
 /// Stands for every number, so that no order number, sum or pin code pulls a message towards a label.
 pub const ANY_NUMBER: &str = "123";
 
-/// The text to embed for routing. Small embedders read only English, so another language is put into its words.
+/// The text to embed for routing. Small embedders read only well-spelt English, so it is put into that.
 pub fn embedding_text(text: &str) -> String {
-    wording(translated(text).as_deref().unwrap_or(text))
+    wording(&in_english(text).to_string())
 }
 
 /// `None` for a text that is in English already, or has no word with an English meaning.
 pub fn translated(text: &str) -> Option<String> {
-    let (language, english) = in_english(text);
-    (language != Language::english() && !english.is_empty()).then_some(english)
+    let english = in_english(text);
+    (english.language != Language::english() && !english.tokens.is_empty()).then(|| english.to_string())
 }
 
-/// The language that the text was taken for, and the text word for word in plain English.
-pub fn in_english(text: &str) -> (Language, String) {
+/// The text word for word in English, with its typos mended.
+pub(super) fn in_english(text: &str) -> Glossed {
     let glossed = gloss(&both_ends(text.trim()).collect::<String>());
-    (glossed.language, glossed.tokens.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))
+    Glossed { tokens: mended(&glossed, |_| false), ..glossed }
 }
 
 /// Bounded in length, in lower case, without punctuation, and with all numbers alike.
@@ -93,9 +93,9 @@ mod tests {
     }
 
     #[test]
-    fn hinglish_is_embedded_in_english_words_and_english_as_it_is() {
+    fn hinglish_is_embedded_in_english_words_and_english_without_its_typos() {
         assert_eq!(embedding_text("Kharab earphones!"), "faulty earphones");
-        assert_eq!(embedding_text("Can u refund it?"), "can u refund it");
+        assert_eq!(embedding_text("Can u refnd it?"), "can you refund it");
     }
 
     #[test]

@@ -2,7 +2,7 @@
 //! "vapis" and "वापस" should count as one word.
 
 /// The word's consonants, without aspiration or doubling. A vowel counts only at the start.
-pub fn sound(word: &str) -> String {
+pub(crate) fn sound(word: &str) -> String {
     let mut key = String::new();
     let mut previous = None;
     for c in word.replace("ph", "f").chars() {
@@ -19,7 +19,7 @@ pub fn sound(word: &str) -> String {
 }
 
 /// Whether `typed` could be the English word written in Devanagari, as "बोतल" is "bottle".
-pub fn sounds_borrowed_from(typed: &str, english: &str) -> bool {
+pub(crate) fn sounds_borrowed_from(typed: &str, english: &str) -> bool {
     // English spelling does not tell these apart, and a dot over a letter stands for either nasal.
     let key = |word: &str| sound(&sound(word).replace('c', "k").replace('g', "j").replace('m', "n"));
     // Two consonants are shared by chance too often, unless they are the whole of a syllable.
