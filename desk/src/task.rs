@@ -9,3 +9,22 @@ pub(crate) async fn finished<T>(task: tokio::task::JoinHandle<T>) -> T {
         Err(Err(_)) => std::future::pending().await,
     }
 }
+
+/// Runs work that would hold up the runtime on a thread of its own.
+pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    finished(tokio::task::spawn_blocking(work)).await
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::FutureExt;
+
+    #[test]
+    fn work_that_a_stopping_runtime_cancels_is_no_panic() {
+        let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+        let handle = runtime.handle().clone();
+        runtime.shutdown_background();
+        let _entered = handle.enter();
+        assert_eq!(super::blocking(|| 1).now_or_never(), None);
+    }
+}

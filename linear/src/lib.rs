@@ -4,7 +4,7 @@ pub mod held_back;
 mod softmax;
 mod vectors;
 
-pub use softmax::{BUCKETS, Features, Row, Softmax};
+pub use softmax::{BUCKETS, Features, Row, Softmax, probabilities};
 pub use vectors::{Coarse, add_scaled, dot, length, with_length};
 
 /// The code that decides what a trained model holds, for the key of a stored one.

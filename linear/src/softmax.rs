@@ -94,10 +94,7 @@ impl Softmax {
         for &(bucket, value) in &features.grams {
             add_scaled(&mut scores, &self.grams[bucket as usize * self.bias.len()..], value);
         }
-        let highest = scores.iter().copied().fold(f32::MIN, f32::max);
-        let odds: Vec<f32> = scores.iter().map(|score| (score - highest).exp()).collect();
-        let total: f32 = odds.iter().sum();
-        odds.iter().map(|odds| odds / total).collect()
+        probabilities(&scores)
     }
 
     /// The likeliest class and its probability.
@@ -119,6 +116,14 @@ impl Softmax {
             add_scaled(&mut self.grams[bucket as usize * errors.len()..], &errors, -rate * value);
         }
     }
+}
+
+/// From log-odds.
+pub fn probabilities(scores: &[f32]) -> Vec<f32> {
+    let highest = scores.iter().copied().fold(f32::MIN, f32::max);
+    let odds: Vec<f32> = scores.iter().map(|score| (score - highest).exp()).collect();
+    let total: f32 = odds.iter().sum();
+    odds.iter().map(|odds| odds / total).collect()
 }
 
 /// How many examples a class has says little about how often customers send it, so small classes count for more.

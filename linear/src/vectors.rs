@@ -48,8 +48,16 @@ impl Coarse {
 
     /// The greatest cosine to any of the others, or 0 if there is none.
     pub fn nearest(&self, others: &[Self]) -> f32 {
-        let dot = |other: &Self| zip(&self.0, &other.0).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum::<i32>();
-        (others.iter().map(dot).max().unwrap_or(0) as f32 / (STEPS * STEPS)).min(1.0)
+        others.iter().map(|other| self.cosine(other)).reduce(f32::max).unwrap_or(0.0)
+    }
+
+    pub fn cosines(&self, others: &[Self]) -> Vec<f32> {
+        others.iter().map(|other| self.cosine(other)).collect()
+    }
+
+    fn cosine(&self, other: &Self) -> f32 {
+        let dot: i32 = zip(&self.0, &other.0).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum();
+        (dot as f32 / (STEPS * STEPS)).min(1.0)
     }
 }
 

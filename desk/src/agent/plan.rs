@@ -8,7 +8,7 @@ use super::{
     thread::Asked,
     turn::Turn,
 };
-use crate::{DeskError, refunds::ledger};
+use crate::{DeskError, policies::Asking, refunds::ledger};
 use domain::{
     chat::{Choice, Input},
     ids::RefundId,
@@ -132,7 +132,6 @@ impl Turn {
     }
 
     async fn carry_out(&mut self, plan: Plan, reading: &Reading, route: Option<&Route>) -> Result<Reply, DeskError> {
-        let names_order = !reading.orders.is_empty() || reading.strangers.iter().any(|stranger| stranger.marked);
         match plan {
             Plan::Refund(wish) => self.refund(wish, reading).await,
             Plan::RefundStatus => self.refund_status(reading).await,
@@ -142,26 +141,31 @@ impl Turn {
                 Ok(Reply::saying(Outcome::HandedOver, self.voice().say("handed-over")))
             }
             Plan::Courtesy(Courtesy::Closing) => Ok(Reply::saying(Outcome::Courtesy, self.voice().say("closing"))),
-            Plan::Courtesy(Courtesy::Greeting) | Plan::OffTopic if names_order => self.order_status(reading).await,
+            Plan::Courtesy(Courtesy::Greeting) | Plan::OffTopic if reading.gives_a_number() => {
+                self.order_status(reading).await
+            }
             Plan::Courtesy(Courtesy::Greeting) => Ok(Reply::saying(Outcome::Courtesy, self.voice().say("greeting"))),
-            Plan::Policy | Plan::OffTopic => {
-                let query = self.desk().policies.query(&self.text, &self.language).await;
-                let mut hits = self.session.search_policies(self.decided_by, &query).await?;
-                hits.retain(|hit| hit.answers);
-                if hits.is_empty() && names_order && reading.orders.is_empty() {
-                    return self.order_status(reading).await;
-                }
+            Plan::Policy => self.consult_policies(Asking::OfTheShop, reading).await,
+            Plan::OffTopic => {
                 // Nothing is off topic while one of the shop's own paragraphs or products is close to it.
-                let on_topic =
-                    plan == Plan::Policy || route.is_some_and(may_be_question) || self.names_a_product(reading).await?;
-                let voice = self.voice();
-                Ok(match (hits.is_empty(), on_topic) {
-                    (false, _) => Reply { facts: hits, ..Reply::new(Outcome::Answered) },
-                    (true, true) => self.offer_person(Outcome::Unanswered, "unanswered"),
-                    (true, false) => Reply::saying(Outcome::OffTopic, voice.say("off-topic")).with_person(&voice),
-                })
+                let on_topic = route.is_some_and(may_be_question) || self.names_a_product(reading).await?;
+                self.consult_policies(if on_topic { Asking::OfTheShop } else { Asking::Astray }, reading).await
             }
         }
+    }
+
+    async fn consult_policies(&mut self, asking: Asking, reading: &Reading) -> Result<Reply, DeskError> {
+        let mut hits = self.session.search_policies(self.decided_by, &self.text, &self.language, asking).await?;
+        hits.retain(|hit| hit.answers);
+        if hits.is_empty() && reading.gives_a_number() && reading.orders.is_empty() {
+            return self.order_status(reading).await;
+        }
+        let voice = self.voice();
+        Ok(match (hits.is_empty(), asking) {
+            (false, _) => Reply { facts: hits, ..Reply::new(Outcome::Answered) },
+            (true, Asking::OfTheShop) => self.offer_person(Outcome::Unanswered, "unanswered"),
+            (true, Asking::Astray) => Reply::saying(Outcome::OffTopic, voice.say("off-topic")).with_person(&voice),
+        })
     }
 
     async fn names_a_product(&self, reading: &Reading) -> Result<bool, DeskError> {

@@ -6,11 +6,13 @@ use crate::{
     conversations::Conversation,
     models::EmbedInput,
     orders,
+    policies::Asking,
     recorder::{OpenStep, Recorder},
     refunds::Proposal,
 };
 use domain::{
     ids::{ConversationId, OrderId},
+    language::Language,
     order::Order,
     policy::Hit,
     refund::{AskedAmount, Request},
@@ -44,10 +46,17 @@ impl Session {
         }
     }
 
-    pub async fn search_policies(&self, source: Source, query: &str) -> Result<Vec<Hit>, DeskError> {
-        let embedding = self.embed(EmbedInput::Query, query).await?;
+    pub async fn search_policies(
+        &self,
+        source: Source,
+        question: &str,
+        language: &Language,
+        asking: Asking,
+    ) -> Result<Vec<Hit>, DeskError> {
+        let query = self.desk.policies.query(question, language).await;
+        let embedding = self.embed(EmbedInput::Query, &query).await?;
         let step = self.begin(Tool::SearchPolicies, source, json!({ "query": query }));
-        traced(step, self.desk.policies.search(query, &embedding, HITS).await, |hits| json!({ "hits": hits }))
+        traced(step, self.desk.policies.search(&query, &embedding, asking, HITS).await, |hits| json!({ "hits": hits }))
     }
 
     pub async fn propose_refund(

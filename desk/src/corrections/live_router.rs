@@ -6,14 +6,11 @@ use crate::{
     agent::router::{Exam, Lesson, Router, embedding_text},
     models::{EmbedInput, Models},
     store::Store,
-    task::finished,
+    task::blocking,
 };
 use domain::ids::RunId;
 use std::sync::Arc;
-use tokio::{
-    sync::{Mutex, OnceCell, watch},
-    task::spawn_blocking,
-};
+use tokio::sync::{Mutex, OnceCell, watch};
 
 pub(crate) struct LiveRouter {
     store: Store,
@@ -48,10 +45,10 @@ impl LiveRouter {
         others.retain(|(other, _)| other.run != corrected.run);
         let with_it = lessons([vec![(corrected.clone(), embedding.vector.clone())], others.clone()].concat());
         let (shipped, without_it) = (routers.shipped.clone(), lessons(others));
-        let (exam, router) = finished(spawn_blocking(move || {
+        let (exam, router) = blocking(move || {
             let exam = shipped.examine(&without_it, &with_it);
             (exam, shipped.taught(if exam.passed() { &with_it } else { &without_it }))
-        }))
+        })
         .await;
         corrected.learnt = exam.passed();
         corrected.save(&self.store, &embedding).await?;
@@ -97,7 +94,7 @@ impl LiveRouter {
         if lessons.is_empty() {
             return Ok(shipped);
         }
-        Ok(Arc::new(finished(spawn_blocking(move || shipped.taught(&lessons))).await))
+        Ok(Arc::new(blocking(move || shipped.taught(&lessons)).await))
     }
 
     /// After a change of embedder, or of the words in which a message is embedded, it is embedded once more.

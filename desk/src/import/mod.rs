@@ -28,7 +28,7 @@ pub use upload::Answers;
 
 pub(crate) use records::Records;
 
-use crate::{Desk, DeskError};
+use crate::{Desk, DeskError, task::blocking};
 use categories::Catalogue;
 use columns::Layout;
 use draft::Drafts;
@@ -171,22 +171,4 @@ fn check(source: &mut Source, layout: &Layout, options: &Options, context: &Cont
 
 pub fn too_large() -> Refusal {
     Refusal::new("The file holds over 200 MB, which is the limit. Export a shorter period, or split the file.")
-}
-
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    crate::task::finished(tokio::task::spawn_blocking(work)).await
-}
-
-#[cfg(test)]
-mod tests {
-    use futures::FutureExt;
-
-    #[test]
-    fn work_that_a_stopping_runtime_cancels_is_no_panic() {
-        let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-        let handle = runtime.handle().clone();
-        runtime.shutdown_background();
-        let _entered = handle.enter();
-        assert_eq!(super::blocking(|| 1).now_or_never(), None);
-    }
 }

@@ -1,5 +1,6 @@
 //! Every call to a model goes through [`Models`], which owns the hosts, queues, deadlines and each model's quirks.
 
+mod cache;
 mod catalogue;
 mod chat;
 mod connection;
@@ -28,6 +29,7 @@ pub use pull::{Hub, Progress};
 pub use settings::{ModelSet, ModelSettings};
 pub use tuned::Base;
 
+pub(crate) use cache::{Cache, fingerprint};
 pub(crate) use error::root_cause;
 
 use futures::{

@@ -9,16 +9,20 @@ mod pgvector;
 mod question;
 mod ranking;
 mod terms;
+mod themes;
 mod vectors;
 mod verdict;
 
-pub use question::query_text;
+#[cfg(test)]
+pub(crate) use themes::examples as search_examples;
 pub(crate) use {question::Question, terms::terms_of};
+pub use {question::query_text, themes::Themes, verdict::Asking};
 
 use crate::{
     DeskError,
     models::{EmbedInput, Models},
     store::Store,
+    task::blocking,
 };
 use domain::{
     language::Language,
@@ -56,10 +60,17 @@ impl Policies {
     }
 
     /// The best `k` paragraphs. `query` comes from [`Self::query`], and `embedding` is of `EmbedInput::Query(query)`.
-    pub async fn search(&self, query: &str, embedding: &[f32], k: usize) -> Result<Vec<Hit>, DeskError> {
+    pub async fn search(
+        &self,
+        query: &str,
+        embedding: &[f32],
+        asking: Asking,
+        k: usize,
+    ) -> Result<Vec<Hit>, DeskError> {
         let index = self.index().await?;
-        let closeness = self.vectors.closeness(self.embedded(&index).await?, embedding).await?;
-        Ok(ranking::rank(&index, &Question::new(query, &index), &closeness, k))
+        let embedded = self.embedded(&index).await?;
+        let closeness = self.vectors.closeness(embedded, embedding).await?;
+        Ok(ranking::rank(&index, &Question::new(query, &index), asking, &closeness, embedded.agreement(embedding), k))
     }
 
     pub async fn find(&self, question: &str, k: usize) -> Result<Vec<Hit>, DeskError> {
@@ -68,7 +79,7 @@ impl Policies {
         }
         let query = self.query(question, &Language::english()).await;
         let embedding = self.models.embed(&[EmbedInput::Query(&query)]).await?;
-        self.search(&query, &embedding[0], k).await
+        self.search(&query, &embedding[0], Asking::OfTheShop, k).await
     }
 
     /// The paragraph that states a rule, and holds `number`. It needs no model, and gives none rather than a guess.
@@ -88,9 +99,8 @@ impl Policies {
             return Ok(found.clone());
         }
         let (entries, checked) = (index.entries.clone(), rules.clone());
-        let find =
-            move || Ok(entries.iter().flat_map(|entry| disagreements::find(&entry.paragraph, &checked)).collect());
-        Ok(last.insert((rules.clone(), blocking(find).await?)).1.clone())
+        let find = move || entries.iter().flat_map(|entry| disagreements::find(&entry.paragraph, &checked)).collect();
+        Ok(last.insert((rules.clone(), blocking(find).await)).1.clone())
     }
 
     /// `based_on` is the Markdown that the editor started from, or `None` for a new file.
@@ -120,7 +130,7 @@ impl Policies {
             let files = folder::read(&folder, &known.files)?;
             let same = files.len() == known.files.len()
                 && std::iter::zip(&files, &known.files).all(|(now, before)| Arc::ptr_eq(now, before));
-            Ok(if same { known } else { Arc::new(Index::new(files)) })
+            Ok::<_, DeskError>(if same { known } else { Arc::new(Index::new(files)) })
         })
         .await?;
         Ok(())
@@ -129,11 +139,4 @@ impl Policies {
     async fn embedded<'a>(&self, index: &'a Arc<Index>) -> Result<&'a Embedded, DeskError> {
         index.embedded.get_or_try_init(|| self.vectors.embed(&index.entries)).await
     }
-}
-
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, DeskError> + Send + 'static,
-) -> Result<T, DeskError> {
-    let outcome = tokio::task::spawn_blocking(work).await;
-    outcome.map_err(|error| DeskError::Setup(format!("reading the policy files stopped: {error}")))?
 }

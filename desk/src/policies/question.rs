@@ -25,9 +25,13 @@ pub(super) fn query_among(question: &str, language: &Language, is_used: impl Fn(
     let is_auxiliary = |word| matches!(LEXICON.role(word), Some(Role::Past | Role::Will | Role::Be));
     let kept = mended.iter().filter(|token| !text.verb_last || !token.word().is_some_and(is_auxiliary));
     let mut words: Vec<String> = kept.map(Token::to_string).collect();
-    // Hindi opens a yes-or-no question with its word for `what`.
-    if let Some(first) = words.first_mut().filter(|first| text.verb_last && *first == "what") {
-        *first = "do".to_owned();
+    // Hindi opens or ends a yes-or-no question with its word for `what`.
+    let ends = [mended.iter().find_map(Token::word), mended.iter().rev().find_map(Token::word)];
+    if let Some(at) =
+        words.iter().position(|word| word == "what").filter(|_| text.verb_last && ends.contains(&Some("what")))
+    {
+        words.remove(at);
+        words.insert(0, "do".to_owned());
     }
     let query = words.join(" ");
     if query.is_empty() { question.trim().to_owned() } else { query }
@@ -163,5 +167,6 @@ mod tests {
         assert_eq!(query("wnat to retrun it"), "want to return it");
         assert_eq!(query("paise wapas kitne din me milenge"), "refund how many days in get");
         assert_eq!(query("क्या शिपिंग मुफ़्त है?"), "do shipping free ?");
+        assert_eq!(query("shipping muft hai kya"), "do shipping free");
     }
 }

@@ -5,26 +5,40 @@ use super::{
     index::{Index, Occurrence},
     question::Question,
     terms::terms_of,
-    verdict,
+    themes::LEAST_AGREEMENT,
+    verdict::{self, Asking, Meaning},
 };
 use crate::words::Kind;
 use domain::policy::{Hit, Paragraph};
 use std::collections::BTreeMap;
 
 // What a full match of each kind adds to a score, where the closeness of a typical answer is 1.
-const KEYWORDS: f32 = 0.7;
+const KEYWORDS: f32 = 1.25;
 /// An answer often lacks its question's words, which its neighbours then supply.
-const CLOSENESS_OF_THE_FILE: f32 = 0.5;
-/// A section's opening states its rule. It gains for the words in the heading, and again if they are all that is asked.
+const CLOSENESS_OF_THE_FILE: f32 = 0.9;
+/// A section's opening states its rule, and gains if the heading is all that is asked.
 const OPENS_THE_SECTION: f32 = 0.25;
+/// For each unit of agreement on a theme, of which a sure match has about five.
+const THEME: f32 = 0.2;
+/// Only the best so many by closeness and keywords are compared by theme, which bounds that work.
+const CANDIDATES: usize = 24;
 /// A whole file is named, rather than merely touched on, by a question of at most this many terms.
 const MAX_BROAD_TERMS: usize = 2;
-/// A further paragraph that answers needs this share of the first's score.
-const RUNNER_UP: f32 = 0.9;
+/// A further paragraph that answers scores at most this much less than the first.
+const RUNNER_UP: f32 = 0.25;
 /// A paragraph's lead is measured from the mean of this many after the best.
 const RIVALS: usize = 8;
+/// How far behind the best a rival usually is. It stands in for those that a small shop lacks.
+const USUAL_LEAD: f32 = 1.5;
 
-pub(super) fn rank(index: &Index, question: &Question, closeness: &[f32], k: usize) -> Vec<Hit> {
+pub(super) fn rank(
+    index: &Index,
+    question: &Question,
+    asking: Asking,
+    closeness: &[f32],
+    agreement: impl Fn(usize) -> f32,
+    k: usize,
+) -> Vec<Hit> {
     let found: Vec<Found> = question.terms.iter().map(|term| Found::new(term, index)).collect();
     let telling: Vec<&Found> =
         found.iter().filter(|found| found.is_mentioned() && found.term.kind != Kind::Everyday).collect();
@@ -44,23 +58,33 @@ pub(super) fn rank(index: &Index, question: &Question, closeness: &[f32], k: usi
     let whole = found.iter().map(|found| found.weight).sum::<f32>().max(index.rarity(1));
     let mut scores = with_their_files(index, closeness);
     for (entry, score) in scores.iter_mut().enumerate() {
-        *score += keywords(index, &found, entry, whole)
+        *score += KEYWORDS * keywords(index, &found, entry) / whole
             + OPENS_THE_SECTION * f32::from(opens_named_section(entry) || states_the_rule_for_it(entry));
     }
-    let order = best(&scores, k.max(1 + RIVALS));
+    let mut order = best(&scores, k.max(CANDIDATES));
+    for (place, &entry) in order.iter().enumerate() {
+        // The rest stay behind the candidates, so that the first hits are the same for any `k`.
+        scores[entry] += THEME * if place < CANDIDATES { agreement(entry) } else { LEAST_AGREEMENT };
+    }
+    order.sort_by(|one, other| scores[*other].total_cmp(&scores[*one]));
     let Some(&first) = order.first() else { return Vec::new() };
-    // Half the best score is what rivals usually have, and stands in for those that a small shop lacks.
-    let rival = |place: usize| order.get(place).map_or(scores[first] / 2.0, |&entry| scores[entry]);
+    let rival = |place: usize| order.get(place).map_or(scores[first] - USUAL_LEAD, |&entry| scores[entry]);
     let field = (1..=RIVALS).map(rival).sum::<f32>() / RIVALS as f32;
     let answers = |entry: usize| {
-        verdict::holds_it_all(&found, entry, opens_named_section(entry))
-            || verdict::answers(question, &found, entry, closeness[entry], scores[entry] - field)
+        (asking == Asking::OfTheShop && verdict::holds_it_all(&found, entry, opens_named_section(entry)))
+            || verdict::answers(
+                question,
+                asking,
+                &found,
+                entry,
+                Meaning { closeness: closeness[entry], agreement: agreement(entry), lead: scores[entry] - field },
+            )
     };
     let adds_to_the_first = |entry: usize| {
         let is_beside = index.entries[first].paragraph.headings == index.entries[entry].paragraph.headings;
         let tells_more = telling.iter().any(|found| found.is_in(entry) && !found.is_in(first));
         (opens_named_section(first) && opens_named_section(entry) && is_beside)
-            || (scores[entry] >= RUNNER_UP * scores[first] && (is_beside || tells_more) && answers(entry))
+            || (scores[entry] >= scores[first] - RUNNER_UP && (is_beside || tells_more) && answers(entry))
     };
     let hit = |&entry: &usize| Hit {
         paragraph: index.entries[entry].paragraph.clone(),
@@ -80,15 +104,10 @@ fn with_their_files(index: &Index, mut closeness: &[f32]) -> Vec<f32> {
     scores
 }
 
-/// BM25 as a share of the `whole` question, and squared: one shared word is mostly chance, and all of them seldom.
-fn keywords(index: &Index, found: &[Found], entry: usize, whole: f32) -> f32 {
-    let (mut held, mut in_heading) = (0.0, 0.0);
-    for found in found {
-        let Some((fit, place)) = found.at(entry) else { continue };
-        held += found.weight * fit * strength(index, entry, &place);
-        in_heading += found.weight * f32::from(place.in_section && place.opens_section);
-    }
-    KEYWORDS * (held / whole).powi(2) + OPENS_THE_SECTION * in_heading / whole
+/// BM25, over meanings rather than words.
+fn keywords(index: &Index, found: &[Found], entry: usize) -> f32 {
+    let met = found.iter().filter_map(|found| Some((found.weight, found.at(entry)?)));
+    met.map(|(weight, (fit, place))| weight * fit * strength(index, entry, &place)).sum()
 }
 
 /// The entries with the highest scores, best first.
@@ -103,11 +122,10 @@ fn best(scores: &[f32], count: usize) -> Vec<usize> {
     order
 }
 
-/// BM25's term frequency. A heading counts as most of one mention. A long paragraph loses nothing by its length, as it
-/// does not in closeness, where its best passage counts.
+/// BM25's term frequency. A heading counts as most of one mention.
 fn strength(index: &Index, entry: usize, place: &Occurrence) -> f32 {
     let count = f32::from(place.count) + if place.in_section { 0.7 } else { 0.1 };
-    let length = 0.5 + 0.5 * (index.entries[entry].length / index.mean_length).min(1.0);
+    let length = 0.25 + 0.75 * index.entries[entry].length / index.mean_length;
     count * 2.2 / (count + 1.2 * length)
 }
 

@@ -1,9 +1,13 @@
-//! Embeds paragraphs, once for each text and embedder, and says how close a query is to each.
+//! Embeds paragraphs, once for each text and embedder, and says how close a query is to each in meaning.
 
-use super::{index::Entry, pgvector};
+use super::{
+    index::Entry,
+    pgvector,
+    themes::{Blend, Themes},
+};
 use crate::{
     DeskError,
-    models::{EmbedInput, Models},
+    models::{EmbedInput, Models, cache_dir},
     store::Store,
     words::sentences,
 };
@@ -12,8 +16,9 @@ use linear::dot;
 use sha2::{Digest, Sha256};
 use std::{
     collections::{HashMap, HashSet},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
 };
+use tokio::sync::OnceCell;
 
 /// No token is shorter than a byte, so a title and a passage fit the 512 tokens of the smallest embedder.
 const PASSAGE_BYTES: usize = 400;
@@ -39,27 +44,47 @@ pub(super) struct Vectors {
     models: Models,
     /// By digest: the vectors of the files as they last read.
     latest: Mutex<HashMap<String, Vector>>,
+    themes: Arc<OnceCell<Arc<Themes>>>,
 }
 
 pub(super) struct Embedded {
     /// For each entry, the digest and the vector of each passage.
     passages: Vec<Vec<(String, Vector)>>,
+    themes: Arc<Themes>,
+    /// For each entry, once a search has put it among its best.
+    blends: Vec<OnceLock<Blend>>,
     unrelated: f32,
     related: f32,
 }
 
+impl Embedded {
+    /// For any entry: how far it is on the query's theme.
+    pub(super) fn agreement(&self, query: &[f32]) -> impl Fn(usize) -> f32 {
+        let asked = self.themes.of_question(query);
+        move |entry| {
+            let passages = || self.passages[entry].iter().map(|(_, vector)| vector).collect::<Vec<_>>();
+            asked.agreement(self.blends[entry].get_or_init(|| self.themes.of_paragraph(&passages())))
+        }
+    }
+}
+
 impl Vectors {
     pub(super) fn new(store: Store, models: Models) -> Self {
-        Self { store, models, latest: Mutex::default() }
+        Self { store, models, latest: Mutex::default(), themes: Arc::default() }
     }
 
     pub(super) fn fork(&self, store: Store) -> Self {
-        Self { store, models: self.models.clone(), latest: Mutex::new(self.latest().clone()) }
+        Self {
+            store,
+            models: self.models.clone(),
+            latest: Mutex::new(self.latest().clone()),
+            themes: self.themes.clone(),
+        }
     }
 
     /// For each entry: about 0 when it has nothing to do with the query, and about 1 when it is as close as an answer.
     pub(super) async fn closeness(&self, embedded: &Embedded, query: &[f32]) -> Result<Vec<f32>, DeskError> {
-        let Embedded { passages, unrelated, related } = embedded;
+        let Embedded { passages, unrelated, related, .. } = embedded;
         let searched =
             if self.store.is_postgres() { pgvector::cosines(&self.store, query).await? } else { HashMap::new() };
         // On Postgres a passage is missing only if another node has just seen its file change.
@@ -82,6 +107,8 @@ impl Vectors {
         }
         let mut vectors = self.vectors(&inputs).await?.into_iter();
         let yardstick: Vec<Vector> = vectors.by_ref().take(2 * YARDSTICK.len()).map(|(_, vector)| vector).collect();
+        let load = async || Themes::load(&cache_dir(), &self.models).await.map(Arc::new);
+        let themes = self.themes.get_or_try_init(load).await?.clone();
         let count = YARDSTICK.len();
         let mean = |shift: usize| {
             (0..count).map(|at| dot(&yardstick[2 * at], &yardstick[2 * ((at + shift) % count) + 1])).sum::<f32>()
@@ -89,6 +116,8 @@ impl Vectors {
         };
         Ok(Embedded {
             passages: texts.iter().map(|(_, passages)| vectors.by_ref().take(passages.len()).collect()).collect(),
+            themes,
+            blends: entries.iter().map(|_| OnceLock::new()).collect(),
             related: mean(0),
             unrelated: (1..count).map(mean).sum::<f32>() / (count - 1) as f32,
         })

@@ -2,22 +2,43 @@
 //! paragraph on shipping.
 
 use super::{found::Found, question::Question};
-use crate::words::Kind;
+use crate::words::{Kind, LEXICON};
 
-// Log-odds, from a logistic regression on the development shops that docs/policies.md names. The last three were then
-// set so that about one unanswerable question in twenty gets through.
-const LEAD: f32 = 2.6;
-const CLOSENESS: f32 = 2.0;
-const EACH_SUBJECT_MET: f32 = 0.6;
+// Log-odds, from a logistic regression on the development shops that docs/policies.md names.
+const LEAD: f32 = 1.15;
+const CLOSENESS: f32 = 1.45;
+const AGREEMENT: f32 = 0.52;
+const EACH_SUBJECT_MET: f32 = 0.35;
+const EVERY_SUBJECT_MET: f32 = 0.4;
 const SHARE_UNMENTIONED: f32 = -1.8;
 /// `Do you …?` asks whether something exists, and the word that the policies lack is most likely that thing.
-const UNMENTIONED_IN_YES_OR_NO: f32 = -1.5;
-/// The lexicon knows the word's synonyms, so its absence is no mere matter of wording.
-const KNOWN_SUBJECT_UNMENTIONED: f32 = -1.0;
-const EVERY_SUBJECT_MET: f32 = 1.0;
-const BAR: f32 = 3.5;
+const UNMENTIONED_IN_YES_OR_NO: f32 = -1.2;
+/// The subject has no other name, so its absence is no mere matter of wording.
+const KNOWN_SUBJECT_UNMENTIONED: f32 = -1.3;
+const PRODUCT_UNMET: f32 = -1.0;
+/// About one unanswerable question in twenty gets past this.
+const BAR: f32 = 4.1;
+/// Will it rain tomorrow? A paragraph on water damage gets past the usual bar.
+const BAR_FOR_A_STRAY: f32 = 6.0;
 
 const MAX_SUBJECTS_COUNTED: usize = 3;
+
+/// What is known of a message before any paragraph is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Asking {
+    OfTheShop,
+    /// It seems to be none of the shop's business, so only a plain match answers it.
+    Astray,
+}
+
+/// How well a paragraph fits a question, beyond their words.
+pub(super) struct Meaning {
+    pub closeness: f32,
+    /// On a theme.
+    pub agreement: f32,
+    /// How far its score stands above those of the runners-up.
+    pub lead: f32,
+}
 
 /// The words settle it, however weak the embedder: the paragraph holds every subject, and hardly by chance.
 pub(super) fn holds_it_all(found: &[Found], entry: usize, opens_named_section: bool) -> bool {
@@ -30,20 +51,23 @@ pub(super) fn holds_it_all(found: &[Found], entry: usize, opens_named_section: b
     is_telling && subjects.iter().all(|found| found.is_in(entry))
 }
 
-/// `lead` is how far the paragraph's score stands above those of the runners-up.
-pub(super) fn answers(question: &Question, found: &[Found], entry: usize, closeness: f32, lead: f32) -> bool {
+pub(super) fn answers(question: &Question, asking: Asking, found: &[Found], entry: usize, meaning: Meaning) -> bool {
     let subjects = || found.iter().filter(|found| found.is_subject());
     let asked = || subjects().filter(|found| !found.term.background);
     let met = subjects().filter(|found| found.is_in(entry)).count();
-    let unmentioned: Vec<Kind> = asked().filter(|found| !found.is_mentioned()).map(|found| found.term.kind).collect();
+    let unmentioned: Vec<&str> =
+        asked().filter(|found| !found.is_mentioned()).map(|found| &*found.term.meaning).collect();
     let signs = [
-        (LEAD, lead),
-        (CLOSENESS, closeness),
+        (LEAD, meaning.lead),
+        (CLOSENESS, meaning.closeness),
+        (AGREEMENT, meaning.agreement),
         (EACH_SUBJECT_MET, met.min(MAX_SUBJECTS_COUNTED) as f32),
         (SHARE_UNMENTIONED, unmentioned.len() as f32 / found.len().max(1) as f32),
         (UNMENTIONED_IN_YES_OR_NO, f32::from(question.wants_yes_or_no && !unmentioned.is_empty())),
-        (KNOWN_SUBJECT_UNMENTIONED, f32::from(unmentioned.contains(&Kind::Topic))),
+        (KNOWN_SUBJECT_UNMENTIONED, f32::from(unmentioned.iter().any(|word| LEXICON.has_no_other_name(word)))),
+        (PRODUCT_UNMET, f32::from(found.iter().any(|found| found.term.kind == Kind::Product && !found.is_in(entry)))),
         (EVERY_SUBJECT_MET, f32::from(met > 0 && asked().all(|found| found.is_in(entry)))),
     ];
-    signs.iter().map(|(weight, sign)| weight * sign).sum::<f32>() > BAR
+    signs.iter().map(|(weight, sign)| weight * sign).sum::<f32>()
+        > if asking == Asking::Astray { BAR_FOR_A_STRAY } else { BAR }
 }

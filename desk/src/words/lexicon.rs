@@ -81,6 +81,8 @@ struct OrderLists {
     overridden: String,
     addressees: String,
     commands: String,
+    shared_commands: String,
+    business: String,
 }
 
 /// Sets of words are keyed by meaning: the stem of the first word on their line of `same`, or else their own stem.
@@ -91,6 +93,7 @@ pub(crate) struct Lexicon {
     same: HashMap<String, String>,
     kinds: HashMap<String, Kind>,
     suggests: HashMap<String, Vec<String>>,
+    topics: HashSet<String>,
     past: HashSet<String>,
     states: HashSet<String>,
     pub neutral: HashSet<String>,
@@ -103,6 +106,8 @@ pub(crate) struct Lexicon {
     pub(super) overridden: HashSet<String>,
     pub(super) addressees: HashSet<String>,
     pub(super) commands: HashSet<String>,
+    pub(super) shared_commands: HashSet<String>,
+    pub(super) business: HashSet<String>,
 }
 
 impl Lexicon {
@@ -136,8 +141,11 @@ impl Lexicon {
             courtesies: as_written(&file.courtesies),
             overriding: as_written(&file.orders.overriding),
             commands: as_written(&file.orders.commands),
+            shared_commands: as_written(&file.orders.shared_commands),
+            business: lexicon.meanings(&file.orders.business),
             overridden: lexicon.meanings(&file.orders.overridden),
             addressees: lexicon.meanings(&file.orders.addressees),
+            topics: lexicon.meanings(&file.topics),
             neutral: lexicon.meanings(&file.neutral),
             optional: lexicon.meanings(&file.optional),
             ..lexicon
@@ -173,6 +181,12 @@ impl Lexicon {
 
     pub(crate) fn kind(&self, meaning: &str) -> Kind {
         self.kinds.get(meaning).copied().unwrap_or(Kind::Name)
+    }
+
+    /// Whether it is one of `topics`, or a case of one, as Nepal is of abroad.
+    pub(crate) fn has_no_other_name(&self, meaning: &str) -> bool {
+        let wider = self.suggests(meaning);
+        self.topics.contains(meaning) || (!wider.is_empty() && wider.iter().all(|word| self.topics.contains(word)))
     }
 
     /// The words of a paragraph that meet this word of a question, besides itself.

@@ -11,6 +11,9 @@ use rust_stemmers::{Algorithm, Stemmer};
 const MAX_PHRASE_WORDS: usize = 4;
 /// These may stand inside a phrase: `send it back`, `changed my mind`.
 const INSIDE_PHRASES: [&str; 10] = ["a", "an", "the", "my", "your", "their", "our", "it", "them", "this"];
+/// The stemmer would make these one with another word: `instalment` with `installation`, `customer` with `custom`.
+const NOT_STEMMED: [&str; 9] =
+    ["alteration", "instalment", "installment", "customer", "customs", "manager", "generic", "organic", "department"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Part {
@@ -61,7 +64,13 @@ impl Part {
 /// Stems each word of a phrase that `_` joins.
 pub(crate) fn stem(phrase: &str) -> String {
     let stemmer = Stemmer::create(Algorithm::English);
-    phrase.split('_').map(|word| stemmer.stem(word)).collect::<Vec<_>>().join("_")
+    let whole =
+        |word: &str| NOT_STEMMED.into_iter().find(|whole| [Some(word), word.strip_suffix('s')].contains(&Some(whole)));
+    phrase
+        .split('_')
+        .map(|word| whole(word).map_or_else(|| stemmer.stem(word), Into::into))
+        .collect::<Vec<_>>()
+        .join("_")
 }
 
 pub(crate) fn read(text: &Glossed) -> Vec<Part> {

@@ -2,7 +2,8 @@ use super::terminal::note;
 use anyhow::Result;
 use desk::{
     agent::router::Router,
-    models::{Hub, ModelError, Models, OllamaHost, Progress},
+    models::{Hub, ModelError, Models, OllamaHost, Progress, cache_dir},
+    policies::Themes,
     shop::Shop,
 };
 use indicatif::{ProgressBar, ProgressStyle};
@@ -17,15 +18,16 @@ const MIN_MEASURED_BYTES: u64 = 10 << 20;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Get those of the shop's models that Ollama lacks, and train the router for them
+    /// Get those of the shop's models that Ollama lacks, and prepare the router and search for them
     Pull,
 }
 
 pub async fn run(shop: &Path, Command::Pull: Command) -> Result<()> {
     let models = Models::new(OllamaHost::from_env()?, Shop::open(shop)?.settings.models);
     pull(&models).await?;
-    note("Preparing the router. The first time, this takes a minute or more.");
+    note("Preparing the router and search. The first time, this takes a few minutes.");
     Router::load(&models).await?;
+    Themes::load(&cache_dir(), &models).await?;
     Ok(())
 }
 

@@ -11,6 +11,7 @@ use crate::{
         tools::{Call, ProposeRefund, Tool},
         turn::Turn,
     },
+    policies::Asking,
     voice::Voice,
 };
 use domain::{
@@ -122,8 +123,7 @@ impl Turn {
     /// The writer has no part in it: the assistant gets the paragraphs, and the conversation quotes the best.
     async fn search_for_assistant(&mut self, question: &str) -> Result<Performed, DeskError> {
         let language = detect_language(question).unwrap_or_else(|| self.language.clone());
-        let query = self.desk().policies.query(question, &language).await;
-        let hits = self.session.search_policies(Source::Mcp, &query).await?;
+        let hits = self.session.search_policies(Source::Mcp, question, &language, Asking::OfTheShop).await?;
         let reply = match hits.iter().find(|hit| hit.answers) {
             Some(hit) => {
                 let mut reply = Reply::new(Outcome::Answered);

@@ -94,6 +94,11 @@ impl Reading {
         self.tokens.len()
     }
 
+    /// Whether the message plainly gives an order number, of the customer's own or not.
+    pub fn gives_a_number(&self) -> bool {
+        !self.orders.is_empty() || self.strangers.iter().any(|stranger| stranger.marked)
+    }
+
     /// The orders that the message itself points to: by number, else by item, price or age.
     pub fn pointed_at<'o>(&self, orders: &'o [Order], thread: &Thread) -> Option<Target<'o>> {
         let mut found: Vec<&Order> = orders.iter().filter(|order| self.orders.contains(&order.id)).collect();

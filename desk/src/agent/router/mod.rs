@@ -1,6 +1,5 @@
 //! Decides what a message asks for, without a language model: a linear classifier trained on shipped examples.
 
-mod cache;
 mod classifier;
 mod examples;
 mod familiarity;

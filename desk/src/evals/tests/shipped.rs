@@ -16,8 +16,9 @@ fn letters(text: &str) -> String {
 }
 
 #[test]
-fn no_wording_is_a_router_example() {
-    let examples: HashSet<String> = shipped_examples().iter().map(|example| letters(&example.text)).collect();
+fn no_wording_is_a_router_or_search_example() {
+    let mut examples: HashSet<String> = shipped_examples().iter().map(|example| letters(&example.text)).collect();
+    examples.extend(crate::policies::search_examples().into_iter().flat_map(|example| example.questions).map(letters));
     let mut shared = Vec::new();
     for case in cases() {
         for (position, turn) in case.wordings.iter().flat_map(|turns| turns.iter().enumerate()) {

@@ -4,7 +4,7 @@ use super::{Listener, Pull};
 use crate::{
     DeskError,
     models::{Base, Job, Models},
-    task::finished,
+    task::blocking,
 };
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -22,10 +22,10 @@ impl Models {
     /// name holds a digest of the weights, so it never replaces another model.
     pub async fn import_tuned(&self, base: Base, folder: &Path, listener: Listener<'_>) -> Result<String, DeskError> {
         let chooser = self.show(&self.settings().chooser).await?;
-        let digests = finished(tokio::task::spawn_blocking({
+        let digests = blocking({
             let folder = folder.to_owned();
             move || digests(folder)
-        }));
+        });
         let digests = digests.await.map_err(DeskError::io(folder))?;
         let Some(version) = digests.get(WEIGHTS).map(|digest| &digest[..VERSION_CHARS]) else {
             return Err(DeskError::Setup(format!("{} holds no {WEIGHTS}; train again", folder.display())));

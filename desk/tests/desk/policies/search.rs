@@ -33,6 +33,7 @@ async fn a_paragraph_that_never_mentions_the_subject_does_not_answer() {
         "Do you ship to Nepal?",
         "Do you deliver to Iceland?",
         "Can I pay with Bitcoin?",
+        "Do you offer installation?",
         "नेपाल में डिलीवरी होती है?",
         "?!",
     ] {
