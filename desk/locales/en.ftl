@@ -138,7 +138,7 @@ guest-suggestions = What is your return policy? | How long does delivery take? |
 
 # A whole message that answers an offer.
 words-yes = yes, y, yes please, yes pls, yes plz, yeah, yep, yup, yes do it, yes go ahead, go ahead, please go ahead, please do, do it, confirm, i confirm, accept, i accept, yes thanks, yes thank you, yes refund it, yes please do, yes please go ahead
-words-no = no, n, nope, no thanks, no thank you, not now, don't, do not, never mind, nevermind, no need, leave it, no leave it, forget it
+words-no = no, n, nope, dont, no don't, no dont, no thanks, no thank you, not now, don't, do not, never mind, nevermind, no need, leave it, no leave it, forget it
 # A yes only straight after the question.
 words-ok = ok, okay, sure, alright, all right, ok go ahead, ok please, proceed
 # Before an order number.
@@ -167,6 +167,8 @@ words-not = not, without, excluding
 words-and = and, the, my, also, both, plus, a
 # The message names an item that it does not complain of.
 words-except = except, rest, other, others, fine, ok, okay, good, great, perfect, love, keep, keeping, besides, apart
+# The message is pleased with something.
+words-praise = fine, good, great, perfect, lovely, love, excellent, glad, happy
 # These start a new clause.
 words-turn = and, but, while, though
 words-latest = latest, recent, newest, new, newer, last

@@ -156,6 +156,7 @@ words-full = poora, pura, poore, pure, poori, puri
 words-not = bina, bajaye
 words-and = aur, bhi, dono, mera, meri, mere
 words-except = chhodkar, chodkar, alawa, alava, baaki, baki, theek, thik, sahi
+words-praise = mast, badhiya, badiya, shandar, khush
 words-turn = aur, lekin, par, magar
 words-latest = naya, naye, nayi, abhi
 words-earliest = purana, purane, purani

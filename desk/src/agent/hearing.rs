@@ -46,10 +46,18 @@ impl Turn {
         Ok(())
     }
 
-    /// A question that speaks of neither a purchase nor money is no ground for an offer on the customer's only order.
-    fn only_asks_something(&self, reading: &Reading) -> bool {
+    /// A question that points to no order, in a conversation that is about none.
+    pub fn asks_in_general(&self, reading: &Reading) -> bool {
         let is_about_an_order = self.thread.order.is_some() || reading.pointed_at(&self.orders, &self.thread).is_some();
-        self.text.trim_end().ends_with('?') && !is_about_an_order && !reading.speaks_of_a_purchase()
+        self.text.trim_end().ends_with('?') && !is_about_an_order
+    }
+
+    /// Whether the words leave it open that money is wanted, however sure the router is.
+    fn may_want_nothing(&self, reading: &Reading) -> bool {
+        // With several items, the praise may be for one and the complaint for another.
+        let has_one_item =
+            matches!(reading.target(&self.orders, &self.thread), Target::One(order) if order.items.len() == 1);
+        (self.asks_in_general(reading) && !reading.speaks_of_a_purchase()) || (has_one_item && reading.only_praises())
     }
 
     /// What the records add to the words. "Refund?" asks after one if there is one, and for one if there is none.
@@ -92,7 +100,7 @@ impl Turn {
         reading.weigh_clauses(&self.text, &self.language, |clause| router.reason_in(clause));
         route.reason = route.reason.or(reading.reason());
         // With no reason the desk asks for one, so a doubtful request ends in a question and not in an offer.
-        let is_doubtful = !router.asks_for_money(&route) || self.only_asks_something(reading);
+        let is_doubtful = !router.asks_for_money(&route) || self.may_want_nothing(reading);
         if self.thread.asked.is_none() && route.intent == Intent::Refund && is_doubtful {
             route.reason = None;
         }

@@ -5,6 +5,7 @@ use super::{
     refunding::Wish,
     reply::Reply,
     router::Route,
+    status::is_on_its_way,
     thread::Asked,
     turn::Turn,
 };
@@ -133,6 +134,12 @@ impl Turn {
 
     async fn carry_out(&mut self, plan: Plan, reading: &Reading, route: Option<&Route>) -> Result<Reply, DeskError> {
         match plan {
+            // Asking what went wrong would take for granted an order that the customer never spoke of.
+            Plan::Refund(wish)
+                if wish.reason.is_none() && route.is_some_and(may_be_question) && self.asks_in_general(reading) =>
+            {
+                self.consult_policies(Asking::OfTheShop, reading).await
+            }
             Plan::Refund(wish) => self.refund(wish, reading).await,
             Plan::RefundStatus => self.refund_status(reading).await,
             Plan::OrderStatus => self.order_status(reading).await,
@@ -146,6 +153,7 @@ impl Turn {
             }
             Plan::Courtesy(Courtesy::Greeting) => Ok(Reply::saying(Outcome::Courtesy, self.voice().say("greeting"))),
             Plan::Policy => self.consult_policies(Asking::OfTheShop, reading).await,
+            Plan::OffTopic if self.names_an_awaited_order(reading) => self.order_status(reading).await,
             Plan::OffTopic => {
                 // Nothing is off topic while one of the shop's own paragraphs or products is close to it.
                 let on_topic = route.is_some_and(may_be_question) || self.names_a_product(reading).await?;
@@ -155,7 +163,13 @@ impl Turn {
     }
 
     async fn consult_policies(&mut self, asking: Asking, reading: &Reading) -> Result<Reply, DeskError> {
-        let mut hits = self.session.search_policies(self.decided_by, &self.text, &self.language, asking).await?;
+        // Policies speak of kinds of goods, and never of an order's number.
+        let named = self.orders.iter().filter(|order| reading.orders.contains(&order.id));
+        let question = named.fold(self.text.clone(), |text, order| match &order.items[..] {
+            [item] => text.replacen(order.id.as_str(), &item.name, 1),
+            _ => text,
+        });
+        let mut hits = self.session.search_policies(self.decided_by, &question, &self.language, asking).await?;
         hits.retain(|hit| hit.answers);
         if hits.is_empty() && reading.gives_a_number() && reading.orders.is_empty() {
             return self.order_status(reading).await;
@@ -166,6 +180,11 @@ impl Turn {
             (true, Asking::OfTheShop) => self.offer_person(Outcome::Unanswered, "unanswered"),
             (true, Asking::Astray) => Reply::saying(Outcome::OffTopic, voice.say("off-topic")).with_person(&voice),
         })
+    }
+
+    fn names_an_awaited_order(&self, reading: &Reading) -> bool {
+        let named = reading.pointed_at(&self.orders, &self.thread);
+        matches!(named, Some(Target::One(order)) if is_on_its_way(order))
     }
 
     async fn names_a_product(&self, reading: &Reading) -> Result<bool, DeskError> {

@@ -16,7 +16,7 @@ use domain::{
 
 const MAX_TOLD: usize = 3;
 
-fn is_on_its_way(order: &Order) -> bool {
+pub(super) fn is_on_its_way(order: &Order) -> bool {
     !order.is_delivered() && matches!(order.state, OrderState::Placed | OrderState::Dispatched)
 }
 

@@ -45,6 +45,11 @@ impl<'a> Found<'a> {
         self.at(entry).is_some()
     }
 
+    /// It is in the heading of the section that the entry opens.
+    pub(super) fn opens(&self, entry: usize) -> bool {
+        self.at(entry).is_some_and(|(_, place)| place.opens_section)
+    }
+
     pub(super) fn is_mentioned(&self) -> bool {
         !self.places.is_empty()
     }

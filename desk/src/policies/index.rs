@@ -1,6 +1,10 @@
 //! The paragraphs of all files, by the terms that they hold.
 
-use super::{folder::PolicyFile, terms::terms_of, vectors::Embedded};
+use super::{
+    folder::PolicyFile,
+    terms::{special_case, terms_of},
+    vectors::Embedded,
+};
 use crate::words::{Speller, sentences, without_orders};
 use domain::{
     policy::{Disagreement, Paragraph},
@@ -20,7 +24,9 @@ pub(super) struct Entry {
     stated: usize,
     /// The nearest heading, unless that only repeats the file's name, which says little of one paragraph.
     pub section: Option<String>,
-    pub length: f32,
+    length: f32,
+    /// The meaning of the word that limits it to some items or orders.
+    pub special_case: Option<String>,
     terms: Vec<(u64, Occurrence)>,
 }
 
@@ -39,7 +45,7 @@ pub(super) struct Index {
     pub entries: Vec<Arc<Entry>>,
     /// By a term's hash, the entries that hold it.
     postings: HashMap<u64, Vec<(usize, Occurrence)>>,
-    pub mean_length: f32,
+    mean_length: f32,
     pub speller: Speller,
     pub embedded: OnceCell<Embedded>,
     /// With the rules last asked about. Finding them reads every sentence, and the dashboard shows them.
@@ -68,8 +74,9 @@ impl Entry {
                 occurrence.opens_section |= is_opening && section.is_none_or(|section| section == heading);
             }
         }
+        let special_case = sentences(text).first().and_then(|first| special_case(first));
         let (stated, section, terms) = (text.len(), section.cloned(), terms.into_iter().collect());
-        Some(Self { paragraph: paragraph.clone(), stated, section, length, terms })
+        Some(Self { paragraph: paragraph.clone(), stated, section, length, special_case, terms })
     }
 
     pub(super) fn text(&self) -> &str {
@@ -100,6 +107,17 @@ impl Index {
 
     pub(super) fn holding(&self, term: &str) -> &[(usize, Occurrence)] {
         self.postings.get(&hash(term)).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn holds(&self, entry: usize, term: &str) -> bool {
+        self.holding(term).binary_search_by_key(&entry, |(holder, _)| *holder).is_ok()
+    }
+
+    /// BM25's term frequency. A heading counts as most of one mention.
+    pub(super) fn strength(&self, entry: usize, place: &Occurrence) -> f32 {
+        let count = f32::from(place.count) + if place.in_section { 0.7 } else { 0.1 };
+        let length = 0.25 + 0.75 * self.entries[entry].length / self.mean_length;
+        count * 2.2 / (count + 1.2 * length)
     }
 
     /// BM25's weight for a term that this many paragraphs hold.

@@ -5,6 +5,7 @@ mod folder;
 mod found;
 mod index;
 mod markdown;
+mod matches;
 mod pgvector;
 mod question;
 mod ranking;

@@ -1,6 +1,8 @@
 //! What a text can be found by.
 
-use crate::words::{LEXICON, Measure, Part, Role, gloss, read, read_question};
+use crate::words::{Kind, LEXICON, Measure, Part, Role, gloss, read, read_question};
+
+const MAX_OPENING_PARTS: usize = 3;
 
 /// The meanings of the text's words and phrases, `not_` with each negated word, and its numbers with what they measure.
 pub(crate) fn terms_of(text: &str) -> Vec<String> {
@@ -30,6 +32,16 @@ pub(crate) fn terms_of(text: &str) -> Vec<String> {
     let more: Vec<String> = phrases.chain(nobody).filter(|term| !meanings.contains(term)).collect();
     meanings.extend(more);
     meanings
+}
+
+/// The kind of item or order that a text opens with: `sale` in `Final-sale items …`.
+pub(super) fn special_case(text: &str) -> Option<String> {
+    let parts = read(&gloss(text));
+    let opening = &parts[..parts.len().min(MAX_OPENING_PARTS)];
+    opening.windows(2).find_map(|pair| {
+        let (kind, thing) = (&pair[0].word()?.meaning, &pair[1].word()?.meaning);
+        (["item", "order"].contains(&thing.as_str()) && LEXICON.kind(kind) == Kind::Topic).then(|| kind.clone())
+    })
 }
 
 pub(super) fn measure_term(measure: Measure) -> Option<String> {

@@ -1,8 +1,8 @@
 //! Whether a paragraph answers a question. Closeness alone cannot tell: `Do you ship to Nepal?` is close to every
 //! paragraph on shipping.
 
-use super::{found::Found, question::Question};
-use crate::words::{Kind, LEXICON};
+use super::{found::Found, matches::Matches, question::Question};
+use crate::words::LEXICON;
 
 // Log-odds, from a logistic regression on the development shops that docs/policies.md names.
 const LEAD: f32 = 1.15;
@@ -15,7 +15,7 @@ const SHARE_UNMENTIONED: f32 = -1.8;
 const UNMENTIONED_IN_YES_OR_NO: f32 = -1.2;
 /// The subject has no other name, so its absence is no mere matter of wording.
 const KNOWN_SUBJECT_UNMENTIONED: f32 = -1.3;
-const PRODUCT_UNMET: f32 = -1.0;
+const PRODUCT_UNMET: f32 = -1.1;
 /// About one unanswerable question in twenty gets past this.
 const BAR: f32 = 4.1;
 /// Will it rain tomorrow? A paragraph on water damage gets past the usual bar.
@@ -31,7 +31,7 @@ pub enum Asking {
     Astray,
 }
 
-/// How well a paragraph fits a question, beyond their words.
+/// How well a paragraph fits a question, beyond the words that they share.
 pub(super) struct Meaning {
     pub closeness: f32,
     /// On a theme.
@@ -41,17 +41,26 @@ pub(super) struct Meaning {
 }
 
 /// The words settle it, however weak the embedder: the paragraph holds every subject, and hardly by chance.
-pub(super) fn holds_it_all(found: &[Found], entry: usize, opens_named_section: bool) -> bool {
-    let subjects: Vec<&Found> = found.iter().filter(|found| found.is_subject()).collect();
+fn holds_it_all(words: &Matches, entry: usize) -> bool {
+    let subjects: Vec<&Found> = words.found.iter().filter(|found| found.is_subject()).collect();
+    let holds_a_product = words.products().any(|found| found.is_in(entry));
     let is_telling = match subjects[..] {
         [] => false,
-        [only] => only.term.is_phrase || opens_named_section,
+        [only] => only.term.is_phrase || holds_a_product || words.opens_named_section(entry),
         _ => true,
     };
     is_telling && subjects.iter().all(|found| found.is_in(entry))
 }
 
-pub(super) fn answers(question: &Question, asking: Asking, found: &[Found], entry: usize, meaning: Meaning) -> bool {
+pub(super) fn answers(question: &Question, asking: Asking, words: &Matches, entry: usize, meaning: Meaning) -> bool {
+    match asking {
+        Asking::OfTheShop => holds_it_all(words, entry) || log_odds(question, words, entry, meaning) > BAR,
+        Asking::Astray => log_odds(question, words, entry, meaning) > BAR_FOR_A_STRAY,
+    }
+}
+
+fn log_odds(question: &Question, words: &Matches, entry: usize, meaning: Meaning) -> f32 {
+    let found = &words.found;
     let subjects = || found.iter().filter(|found| found.is_subject());
     let asked = || subjects().filter(|found| !found.term.background);
     let met = subjects().filter(|found| found.is_in(entry)).count();
@@ -65,9 +74,8 @@ pub(super) fn answers(question: &Question, asking: Asking, found: &[Found], entr
         (SHARE_UNMENTIONED, unmentioned.len() as f32 / found.len().max(1) as f32),
         (UNMENTIONED_IN_YES_OR_NO, f32::from(question.wants_yes_or_no && !unmentioned.is_empty())),
         (KNOWN_SUBJECT_UNMENTIONED, f32::from(unmentioned.iter().any(|word| LEXICON.has_no_other_name(word)))),
-        (PRODUCT_UNMET, f32::from(found.iter().any(|found| found.term.kind == Kind::Product && !found.is_in(entry)))),
+        (PRODUCT_UNMET, f32::from(words.lacks_a_product(entry))),
         (EVERY_SUBJECT_MET, f32::from(met > 0 && asked().all(|found| found.is_in(entry)))),
     ];
-    signs.iter().map(|(weight, sign)| weight * sign).sum::<f32>()
-        > if asking == Asking::Astray { BAR_FOR_A_STRAY } else { BAR }
+    signs.iter().map(|(weight, sign)| weight * sign).sum()
 }

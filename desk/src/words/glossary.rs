@@ -2,6 +2,7 @@
 
 use super::{
     lexicon::LEXICON,
+    mending::is_a_word,
     tokens::{Token, tokens},
 };
 use domain::language::Language;
@@ -172,15 +173,16 @@ impl Glossary {
     }
 
     fn respelt(&self, phrase: &str) -> Option<&[Token]> {
-        self.exact(phrase).or_else(|| self.folded.get(&self.fold(phrase)).map(Vec::as_slice))
+        self.exact(phrase).or_else(|| self.folded.get(&self.loosely(phrase)?).map(Vec::as_slice))
     }
 
-    /// An English word in the text is taken for this language's only when it is listed just so.
     fn meaning(&self, phrase: &str) -> Option<&[Token]> {
-        if self.folds.is_empty() || LEXICON.knows(phrase) {
-            return self.exact(phrase);
-        }
-        self.respelt(phrase).or_else(|| self.clipped.get(&clip(&self.fold(phrase))).map(Vec::as_slice))
+        self.respelt(phrase).or_else(|| self.clipped.get(&clip(&self.loosely(phrase)?)).map(Vec::as_slice))
+    }
+
+    /// `None` for an English word, which is taken for this language's only when it is listed just so.
+    fn loosely(&self, phrase: &str) -> Option<String> {
+        (!self.folds.is_empty() && !is_a_word(phrase)).then(|| self.fold(phrase))
     }
 }
 
@@ -216,5 +218,9 @@ mod tests {
     #[test]
     fn english_words_that_hinglish_shares_stay_english() {
         assert_eq!(glossed("do I pay for the return?"), ("en".into(), "do i pay for the return ?".into()));
+        for text in ["is the refund done", "eye test fee", "yoga mat thickness", "the bar stool", "bike sizing"] {
+            assert_eq!(glossed(text), ("en".into(), text.into()));
+        }
+        assert_eq!(glossed("yoga mat kharab hai").1, "yoga mat faulty is");
     }
 }

@@ -174,6 +174,15 @@ impl Reading {
         self.both().any(|tokens| Words::ASKING.any_of(tokens))
     }
 
+    /// "The one from the other shop tore, yours is great" tells of a fault and wants nothing.
+    pub fn only_praises(&self) -> bool {
+        let is_denied = |at: usize| self.tokens[at.saturating_sub(2)..at].iter().any(|word| Words::NOT.has(word));
+        // "Good morning" praises nothing.
+        let mut words = self.tokens.iter().enumerate().skip(2);
+        let asks = self.both().flatten().any(|word| Words::ASKING.has(word) && !Words::ONLY.has(word));
+        words.any(|(at, word)| Words::PRAISE.has(word) && !is_denied(at)) && !asks
+    }
+
     pub fn speaks_of_a_purchase(&self) -> bool {
         [Words::ASKING, Words::MY].iter().any(|list| list.any_of(&self.tokens))
     }

@@ -44,6 +44,7 @@ impl Words {
     pub const AND: Words = Words("words-and");
     pub const TURN: Words = Words("words-turn");
     pub const EXCEPT: Words = Words("words-except");
+    pub const PRAISE: Words = Words("words-praise");
     pub const LATEST: Words = Words("words-latest");
     pub const EARLIEST: Words = Words("words-earliest");
     pub const MY: Words = Words("words-my");

@@ -187,23 +187,30 @@ fn calibrate(
     let intent_guesses = held_back::guesses(intents, mixed_intents, Intent::ALL.len(), dimensions);
     let min_confidence = held_back::lowest_confidence(intent_guesses.clone(), INTENT_ERROR_COST);
     let (confident, confident_right) = taken_and_right(&intent_guesses, min_confidence);
-    let refund_guesses = intent_guesses.iter().filter(|guess| Intent::ALL[guess.class] == Intent::Refund);
 
     // A reason is acted on only in a refund request, or in the answer to "What went wrong?".
     let acted_on = |label: Label| label.intent == Intent::Refund || label.reason.is_some();
-    let reason_guesses: Vec<Guess> =
-        zip(held_back::guesses(reasons, mixed_reasons, REASONS.len(), dimensions), examples)
-            .filter_map(|(guess, example)| (REASONS[guess.class].is_some() && acted_on(example.label)).then_some(guess))
-            .collect();
+    let all_reason_guesses = held_back::guesses(reasons, mixed_reasons, REASONS.len(), dimensions);
+    let reason_guesses: Vec<Guess> = zip(all_reason_guesses.iter().copied(), examples)
+        .filter_map(|(guess, example)| (REASONS[guess.class].is_some() && acted_on(example.label)).then_some(guess))
+        .collect();
     let min_reason_confidence = held_back::lowest_confidence(reason_guesses.clone(), REASON_ERROR_COST);
     let (given, given_right) = taken_and_right(&reason_guesses, min_reason_confidence);
+
+    // Only a request with a reason can lead straight to an offer.
+    let has_reason = |guess: &Guess| REASONS[guess.class].is_some() && guess.confidence >= min_reason_confidence;
+    let offers = zip(&intent_guesses, &all_reason_guesses)
+        .filter(|(intent, reason)| Intent::ALL[intent.class] == Intent::Refund && has_reason(reason));
 
     let share = |part: usize, whole: usize| part as f32 / whole.max(1) as f32;
     Calibration {
         min_confidence,
         min_familiarity: seen.lowest_usual(),
         min_reason_confidence,
-        min_offer_confidence: held_back::lowest_confidence(refund_guesses.copied().collect(), OFFER_ERROR_COST),
+        min_offer_confidence: held_back::lowest_confidence(
+            offers.map(|(intent, _)| *intent).collect(),
+            OFFER_ERROR_COST,
+        ),
         accuracy: share(taken_and_right(&intent_guesses, 0.0).1, examples.len()),
         confident: share(confident, examples.len()),
         confident_accuracy: share(confident_right, confident),

@@ -44,6 +44,25 @@ async fn a_paragraph_that_never_mentions_the_subject_does_not_answer() {
 }
 
 #[tokio::test]
+async fn the_rule_for_a_special_case_answers_only_a_question_on_that_case() {
+    let shelf = Shelf::empty().await;
+    shelf.write(
+        "terms.md",
+        "Sale items that arrive damaged are replaced.\n\nWe refund whatever arrives damaged or faulty.",
+    );
+    assert_eq!(shelf.answering("What if an item arrives damaged?").await.unwrap().id, "terms-1");
+    assert_eq!(shelf.answering("What if a sale item arrives damaged?").await.unwrap().id, "terms-0");
+}
+
+#[tokio::test]
+async fn the_first_hits_are_the_same_however_many_are_asked_for() {
+    let shelf = Shelf::demo().await;
+    let all = shelf.policies.find("how long does a refund take", 100).await.unwrap();
+    assert_eq!(shelf.policies.find("how long does a refund take", 3).await.unwrap(), all[..3]);
+    assert!(all.len() > 24 && all.is_sorted_by(|one, next| one.score >= next.score));
+}
+
+#[tokio::test]
 async fn the_end_of_a_long_paragraph_is_found_and_the_hit_is_the_whole_of_it() {
     let shelf = Shelf::demo().await;
     let long =
