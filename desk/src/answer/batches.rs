@@ -62,3 +62,15 @@ fn the_fourth_batch_shows_no_false_sentence_and_most_true_ones() {
 fn the_third_batch_shows_no_false_sentence_and_most_true_ones() {
     meets_the_targets("third", include_str!("../../tests/sentences/third.txt"));
 }
+
+#[test]
+fn the_fifth_batch_shows_no_false_sentence_and_most_true_ones() {
+    meets_the_targets("fifth", include_str!("../../tests/sentences/fifth.txt"));
+}
+
+#[test]
+fn no_rule_that_lets_a_rewording_through_lets_a_false_one_through() {
+    let Tally { true_withheld, false_shown, .. } = tally(include_str!("../../tests/sentences/abuse.txt"));
+    assert_eq!(false_shown, Vec::<String>::new());
+    assert_eq!(true_withheld, Vec::<String>::new());
+}

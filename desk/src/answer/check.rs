@@ -4,13 +4,16 @@ use super::{
     Sentence,
     clauses::{Clause, clauses},
     direction::Bearings,
-    facts::Fact,
+    exceptions::{excepts, without_exception},
+    facts::{Fact, Line},
+    plain,
     statement::Statement,
     support::{Told, Withheld, overlap, support},
+    verdict::{settles, take_opening},
 };
 use crate::{
     policies::{Question, terms_of},
-    words::{Kind, LEXICON, Part, Role, Token, gloss_as, read},
+    words::{Part, gloss_as, read},
 };
 use domain::{language::Language, policy::Paragraph};
 
@@ -67,9 +70,9 @@ impl Check {
             self.facts.iter().position(|fact| fact.citation.n.to_string() == n).ok_or(Withheld::NoSuchFact(n))
         };
         let cited: Vec<usize> = cited.into_iter().map(find).collect::<Result<_, _>>()?;
-        let mut glossed = gloss_as(&text, &self.language);
+        let mut glossed = plain::glossed(&text, &self.language);
         let (verdict, courteous) = take_opening(&mut glossed.tokens);
-        let mut parts = read(&glossed);
+        let mut parts = plain::parts(&glossed);
         let candidates: Vec<usize> = if cited.is_empty() { (0..self.facts.len()).collect() } else { cited.clone() };
         let is_strange = |mark: char| {
             !PUNCTUATION.contains(mark) && !candidates.iter().any(|&at| self.facts[at].text().contains(mark))
@@ -87,17 +90,26 @@ impl Check {
         if clauses.is_empty() && !(courteous && verdict.is_none() && cited.is_empty()) {
             return Err(if verdict.is_some() { Withheld::Verdict } else { Withheld::Empty });
         }
-        let claims: Vec<Statement> = clauses.iter().map(|clause| Statement::new(clause, glossed.verb_last)).collect();
+        let claims: Vec<Statement> =
+            clauses.iter().map(|clause| self.claim(clause, glossed.verb_last, &candidates)).collect();
         let backings: Vec<Backing> =
             claims.iter().map(|claim| self.back(claim, &candidates)).collect::<Result<_, _>>()?;
         if let Some(&idle) = cited.iter().find(|&&at| !claims.iter().any(|claim| self.back(claim, &[at]).is_ok())) {
             return Err(Withheld::IdleCitation(self.facts[idle].citation.n));
         }
         let bearings = Bearings::of(&glossed);
-        if backings.iter().any(|backing| bearings.reverse(&self.facts[backing.fact].lines[backing.line].bearings)) {
+        let is_turned = |(claim, backing): (&Statement, &Backing)| {
+            let Line { bearings: given, points, .. } = &self.facts[backing.fact].lines[backing.line];
+            let fact = &points[backing.point].statement;
+            bearings.reverse(given)
+                || bearings.make_a_doer(claim, given)
+                || given.name_another_doer(claim, fact)
+                || given.name_a_lost_destination(claim, fact)
+        };
+        if claims.iter().zip(&backings).any(is_turned) {
             return Err(Withheld::Direction);
         }
-        if verdict.is_some_and(|yes| !self.settles(yes, &claims[0])) {
+        if verdict.is_some_and(|yes| !settles(yes, &claims[0], &self.question, &self.asked, &self.facts)) {
             return Err(Withheld::Verdict);
         }
         if !backings.is_empty() && backings.iter().all(|backing| self.told.contains(backing)) {
@@ -106,53 +118,37 @@ impl Check {
         Ok(Passed { text, language: glossed.language, backings, last_clause: clauses.pop() })
     }
 
+    /// The clause as a statement, less an exception that another sentence of a fact makes.
+    fn claim(&self, clause: &Clause, verb_last: bool, candidates: &[usize]) -> Statement {
+        let whole = Statement::new(clause, verb_last);
+        let points = || candidates.iter().flat_map(|&at| &self.facts[at].lines).flat_map(|line| &line.points);
+        let is_excepted = points().any(|point| excepts(&point.statement, &whole));
+        if is_excepted && self.back(&whole, candidates).is_err() {
+            Statement::new(&without_exception(clause, verb_last), verb_last)
+        } else {
+            whole
+        }
+    }
+
     /// The statement that supports the claim, or else what is wrong with the nearest one.
     fn back(&self, claim: &Statement, candidates: &[usize]) -> Result<Backing, Withheld> {
         let mut tried = Vec::new();
         for &fact in candidates {
             for (line, sentence) in self.facts[fact].lines.iter().enumerate() {
                 for (point, given) in sentence.points.iter().enumerate() {
-                    let outcome = support(claim, &given.statement, &self.facts[fact].heading);
+                    let heading = &self.facts[fact].heading;
+                    let mut readings = given.readings.iter();
+                    let outcome = support(claim, &given.statement, heading).or_else(|reason| {
+                        readings
+                            .find_map(|(read, most)| Some(support(claim, read, heading).ok()?.min(*most)))
+                            .ok_or(reason)
+                    });
                     let merit = (outcome.clone().ok(), overlap(claim, &given.statement), given.owed);
                     tried.push((merit, outcome.map(|told| Backing { fact, line, point, told })));
                 }
             }
         }
         tried.into_iter().rev().max_by_key(|(merit, _)| *merit).map_or(Err(Withheld::Empty), |(_, outcome)| outcome)
-    }
-
-    /// The customer's words are no evidence: all that they asked must be in the supported statement.
-    fn settles(&self, yes: bool, claim: &Statement) -> bool {
-        // An everyday word matters too once the facts use it: `opened`, where they also speak of `unopened`.
-        let points = || self.facts.iter().flat_map(|fact| &fact.lines).flat_map(|line| &line.points);
-        let matters = |meaning: &String| {
-            !LEXICON.neutral.contains(meaning) && points().any(|point| point.statement.says(meaning))
-        };
-        let mut subjects =
-            self.question.terms.iter().filter(|term| term.kind != Kind::Everyday || matters(&term.meaning));
-        let is_met = |meaning: &str| {
-            claim
-                .words
-                .iter()
-                .any(|(word, place)| word.meaning == meaning && (place.in_condition || place.negated != yes))
-        };
-        let turns =
-            |role| matches!(role, Role::Not | Role::Before | Role::After | Role::Unless | Role::AtLeast | Role::Only);
-        let same_turns = self
-            .asked
-            .iter()
-            .filter_map(Part::role)
-            .filter(|role| turns(*role))
-            .all(|role| claim.words.iter().any(|(_, place)| place.time == Some(role)));
-        let same_numbers = self
-            .asked
-            .iter()
-            .filter_map(Part::quantity)
-            .all(|asked| claim.quantities.iter().any(|(said, _)| said == asked));
-        let widens = self.asked.iter().filter_map(Part::word).any(|word| {
-            ["all", "alway", "anytim", "anyth", "still"].contains(&word.meaning.as_str()) && !claim.says(&word.meaning)
-        });
-        claim.negated != yes && same_turns && same_numbers && !widens && subjects.all(|term| is_met(&term.meaning))
     }
 
     /// The sentences of the facts that a passed sentence translates, rather than repeats.
@@ -203,32 +199,4 @@ fn take_citations(sentence: &str) -> (String, Vec<String>) {
     text.push_str(rest);
     let plain = text.replace('*', "").split_whitespace().collect::<Vec<_>>().join(" ");
     (plain.trim_start_matches(['-', '•', ':', ' ']).to_owned(), cited)
-}
-
-/// Takes a `yes`, a `no` and any courtesies off the start. Gives the verdict, and whether there was a courtesy.
-fn take_opening(tokens: &mut Vec<Token>) -> (Option<bool>, bool) {
-    let (mut verdict, mut courteous) = (None, false);
-    loop {
-        let words: Vec<&str> = tokens.iter().map_while(Token::word).collect();
-        let length = match words[..] {
-            ["yes", ..] if verdict.is_none() => {
-                verdict = Some(true);
-                1
-            }
-            ["no" | "not"] if verdict.is_none() => {
-                verdict = Some(false);
-                1
-            }
-            _ if LEXICON.courtesies.contains(&words.join("_")) => {
-                courteous = true;
-                words.len()
-            }
-            _ => return (verdict, courteous),
-        };
-        let marks = tokens[length..]
-            .iter()
-            .take_while(|token| matches!(token, Token::Mark(',' | '.' | '!' | '-' | '—')))
-            .count();
-        tokens.drain(..length + marks);
-    }
 }

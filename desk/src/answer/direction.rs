@@ -1,13 +1,19 @@
 //! The fact's own words can run the other way: who pays whom, what goes where, and which comes first.
 
-use super::{statement::Statement, support::Withheld};
+use super::{
+    statement::Statement,
+    support::{Withheld, is_essential},
+    wording::WORDING,
+};
 use crate::words::{Glossed, LEXICON, Part, Role, Token};
 
-/// A sentence's words, and those of them that follow `to`, `from` or `than`.
+/// A sentence's words, and those of them that follow `to`, `from`, `than` or `by`.
 #[derive(Debug, Default)]
 pub(super) struct Bearings {
     meanings: Vec<String>,
     marked: Vec<(Bearing, String)>,
+    /// The words after `our` or `your`, and whether they are ours.
+    owned: Vec<(bool, String)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -15,18 +21,27 @@ enum Bearing {
     To,
     From,
     Than,
+    /// The doer of a passive.
+    By,
 }
 
 impl Bearings {
     /// Empty for a language with postpositions, whose glosses do not keep these words apart.
     pub(super) fn of(text: &Glossed) -> Self {
         let mut bearings = Self::default();
+        let owned = text.tokens.windows(2).filter_map(|two| match (two[0].word()?, two[1].word()?) {
+            (owner @ ("our" | "your"), thing) => Some((owner == "our", LEXICON.meaning(thing))),
+            _ => None,
+        });
+        bearings.owned = owned.collect();
         let mut open = None;
         for token in text.tokens.iter().filter(|_| !text.verb_last) {
             match token {
                 Token::Word(word) if word == "to" || word == "into" => open = Some(Bearing::To),
                 Token::Word(word) if word == "from" => open = Some(Bearing::From),
                 Token::Word(word) if word == "than" => open = Some(Bearing::Than),
+                Token::Word(word) if word == "by" => open = Some(Bearing::By),
+                Token::Word(word) if open == Some(Bearing::By) && WORDING.means.has(word) => open = None,
                 Token::Word(word) if matches!(LEXICON.role(word), Some(Role::Filler | Role::Your)) => {}
                 Token::Word(word) if LEXICON.role(word).is_none() => {
                     bearings.marked.extend(open.take().map(|bearing| (bearing, LEXICON.meaning(word))));
@@ -38,16 +53,44 @@ impl Bearings {
         bearings
     }
 
-    /// `from Singapore` for `to Singapore`, or `vouchers into points` for `points into vouchers`.
+    /// `the driver must report it`, for `it must be reported to the driver`.
+    pub(super) fn make_a_doer(&self, claim: &Statement, fact: &Self) -> bool {
+        let Some(deed) = claim.deed.as_ref().filter(|deed| deed.is_active() && is_essential(&deed.verb)) else {
+            return false;
+        };
+        let receiver = deed.subject.as_ref().map(|subject| (Bearing::To, LEXICON.meaning(&subject.written)));
+        receiver.is_some_and(|receiver| fact.marked.contains(&receiver) && !self.marked.contains(&receiver))
+    }
+
+    /// `we set the dates`, for `dates are set by the publisher`.
+    pub(super) fn name_another_doer(&self, claim: &Statement, fact: &Statement) -> bool {
+        let is_dropped = |doer: &str| fact.says(doer) && !claim.says(doer);
+        claim.actor.as_ref().is_some_and(|(_, verb)| verb != "get" && fact.says(verb))
+            && self.marked.iter().any(|(bearing, doer)| *bearing == Bearing::By && is_dropped(WORDING.same.of(doer)))
+    }
+
+    /// `we deliver in 15 days`, for `we deliver to the islands in 15 days`.
+    pub(super) fn name_a_lost_destination(&self, claim: &Statement, fact: &Statement) -> bool {
+        let is_dropped = |place: &str| fact.says(place) && !claim.says(place) && !LEXICON.neutral.contains(place);
+        let places = || self.marked.iter().filter(|(bearing, _)| *bearing == Bearing::To);
+        !claim.quantities.is_empty()
+            && (fact.says("deliv") || fact.says("dispatch"))
+            && places().any(|(_, place)| is_dropped(WORDING.same.of(place)))
+    }
+
+    /// `from Singapore` for `to Singapore`, `vouchers into points` for the reverse, or `your workshop` for `ours`.
     pub(super) fn reverse(&self, fact: &Self) -> bool {
         let mut added = self.marked.iter().filter(|pair| !fact.marked.contains(pair));
-        added.any(|(bearing, word)| {
-            let mut lost = fact.marked.iter().filter(|pair| !self.marked.contains(pair));
-            lost.any(|(given, other)| match given == bearing {
-                true => fact.meanings.contains(word) && self.meanings.contains(other),
-                false => other == word,
+        let changes_hands =
+            |owned: &(bool, String)| !fact.owned.contains(owned) && fact.owned.contains(&(!owned.0, owned.1.clone()));
+        self.owned.iter().any(changes_hands)
+            || added.any(|(bearing, word)| {
+                let mut lost = fact.marked.iter().filter(|pair| !self.marked.contains(pair));
+                lost.any(|(given, other)| match given == bearing {
+                    true => fact.meanings.contains(word) && self.meanings.contains(other),
+                    false => other == word,
+                })
             })
-        })
     }
 }
 
@@ -81,7 +124,9 @@ fn changes_sides(claim: &Statement, fact: &Statement) -> bool {
         let mut words = statement.sequence.iter().filter_map(Part::word);
         (statement.has(Role::Be), words.any(|word| LEXICON.is_past(&word.written)))
     };
-    voice(claim) == voice(fact) && !is_list && places.iter().any(is_crossed)
+    let passive = |statement: &Statement| statement.deed.as_ref().map(|deed| deed.passive);
+    let changes_voice = passive(claim).zip(passive(fact)).is_some_and(|(said, given)| said != given);
+    !changes_voice && voice(claim) == voice(fact) && !is_list && places.iter().any(is_crossed)
 }
 
 /// `accounts are paid`, where `accounts pay`. Goods that `ship` do mean that they are shipped.
@@ -91,7 +136,8 @@ fn is_done_to_the_doer(claim: &Statement, fact: &Statement) -> bool {
         (Part::Word(passive), Part::Word(active)) => {
             LEXICON.is_past(&passive.written)
                 && !LEXICON.is_past(&active.written)
-                && !["deliv", "dispatch"].contains(&active.meaning.as_str())
+                && !active.written.ends_with("ing")
+                && !WORDING.either_voice.means(active)
                 && places.iter().any(|other| other.0 < said && other.1 + 1 == given)
         }
         _ => false,

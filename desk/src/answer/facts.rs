@@ -4,11 +4,14 @@ use super::{
     Sentence,
     clauses::{Clause, clauses},
     direction::Bearings,
+    plain,
+    readings::readings,
     statement::Statement,
+    support::Told,
 };
 use crate::{
     policies::{Question, terms_of},
-    words::{Kind, Part, Role, Word, gloss, gloss_as, read, sentences, without_orders},
+    words::{Kind, LEXICON, Part, Role, Word, gloss, sentences, without_orders},
 };
 use domain::{
     language::Language,
@@ -37,6 +40,8 @@ pub(super) struct Line {
 
 pub(super) struct Point {
     pub statement: Statement,
+    /// What follows from it, each with the most of it that it tells.
+    pub readings: Vec<(Statement, Told)>,
     /// The answer is incomplete without it, and has not told it yet.
     pub owed: bool,
 }
@@ -54,22 +59,28 @@ impl Fact {
         let mut lines: Vec<Line> = Vec::new();
         let mut last: Option<Clause> = None;
         let mut wanted = false;
+        let mut warranty = None;
         for at in if is_list { 0..texts.len() } else { around(&texts, best) } {
-            let glossed = gloss_as(texts[at], &language);
-            let parts = read(&glossed);
+            let glossed = plain::glossed(texts[at], &language);
+            let parts = plain::parts(&glossed);
             let goes_on =
-                matches!(parts.first().and_then(Part::role), Some(Role::It | Role::But | Role::Unless | Role::After));
+                matches!(parts.first().and_then(Part::role), Some(Role::It | Role::But | Role::Unless | Role::After))
+                    || parts.get(1).and_then(Part::word).is_some_and(|word| word.written == "afterwards");
             wanted = is_list || scores[at] > 0.0 || scores[best] == 0.0 || (wanted && goes_on);
             if let Some(before) = lines.last_mut().filter(|_| wanted && goes_on) {
                 before.points.iter_mut().for_each(|point| point.owed = true);
             }
             let mut found = clauses(&parts, glossed.verb_last, last.as_ref());
-            let statements = found.iter().map(|clause| Statement::new(clause, glossed.verb_last)).collect();
+            // What is `not covered` is so by the warranty that the paragraph has spoken of.
+            warranty = warranty.or_else(|| parts.iter().find(|part| means(part, "warranti")).cloned());
+            for clause in found.iter_mut().filter(|clause| clause.body.iter().any(|part| means(part, "includ"))) {
+                clause.antecedent.extend(warranty.clone());
+            }
             let (text, bearings) = (texts[at].to_owned(), Bearings::of(&glossed));
-            lines.push(Line { text, bearings, points: points(statements, question, wanted) });
+            lines.push(Line { text, bearings, points: points(&found, glossed.verb_last, question, wanted) });
             last = found.pop();
         }
-        let heading = paragraph.headings.last().map(|heading| read(&gloss(heading))).unwrap_or_default();
+        let heading = paragraph.headings.last().map(|heading| plain::parts(&gloss(heading))).unwrap_or_default();
         let names_several = heading
             .iter()
             .any(|part| matches!(part, Part::Grammar(Role::And | Role::Or | Role::Not) | Part::Mark(',')));
@@ -106,19 +117,27 @@ impl Line {
 }
 
 /// Of `UPI refunds take 2 days, and card refunds 5`, a question about cards is owed only the second.
-fn points(statements: Vec<Statement>, question: &Question, wanted: bool) -> Vec<Point> {
+fn points(clauses: &[Clause], verb_last: bool, question: &Question, wanted: bool) -> Vec<Point> {
+    let statements: Vec<Statement> = clauses.iter().map(|clause| Statement::new(clause, verb_last)).collect();
     let score = |statement: &Statement| {
-        relevance(question, &statement.words.iter().map(|(word, _)| word.meaning.clone()).collect::<Vec<_>>())
+        let terms = statement.words.iter().flat_map(|(word, _)| [word.meaning.clone(), LEXICON.meaning(&word.written)]);
+        relevance(question, &terms.collect::<Vec<_>>())
     };
     let best = statements.iter().map(score).fold(0.0, f32::max);
     let measures =
         |statement: &Statement| statement.quantities.iter().map(|(number, _)| number.measure()).collect::<Vec<_>>();
     let answered: Vec<_> = statements.iter().filter(|statement| score(statement) >= best).flat_map(measures).collect();
-    let points = statements.into_iter().map(|statement| {
+    let points = statements.into_iter().zip(clauses).map(|(statement, clause)| {
+        let readings =
+            readings(clause).iter().map(|(reading, told)| (Statement::new(reading, verb_last), *told)).collect();
         let is_rival = measures(&statement).iter().any(|measure| answered.contains(measure));
-        Point { owed: wanted && (score(&statement) >= best || !is_rival), statement }
+        Point { owed: wanted && (score(&statement) >= best || !is_rival), statement, readings }
     });
     points.collect()
+}
+
+fn means(part: &Part, meaning: &str) -> bool {
+    part.word().is_some_and(|word| word.meaning == meaning)
 }
 
 fn relevance(question: &Question, terms: &[String]) -> f32 {

@@ -5,12 +5,24 @@ mod batches;
 mod check;
 mod clauses;
 mod direction;
+mod doers;
+mod ellipsis;
+mod exceptions;
 mod facts;
+mod limits;
+mod mood;
+mod numbers;
 mod phrases;
+mod plain;
 mod prompt;
+mod readings;
 mod statement;
+mod stretches;
 mod support;
 mod translation;
+mod verb_last;
+mod verdict;
+mod wording;
 
 use crate::{
     models::{Chat, ModelError, Models, Piece},

@@ -2,7 +2,8 @@
 
 use super::{
     clauses::is_verb,
-    statement::{Stretch, StretchKind},
+    stretches::{Stretch, StretchKind},
+    support::is_essential,
 };
 use crate::words::{Measure, Part, Role, Word};
 
@@ -22,6 +23,8 @@ pub(super) enum Need {
 pub(super) struct Phrase {
     pub entries: Vec<Vec<Word>>,
     pub need: Need,
+    /// It picks out the cases, as a subject or a `for …` does, so a condition can stand for it.
+    pub narrows: bool,
 }
 
 impl Phrase {
@@ -52,7 +55,7 @@ impl Phrasing {
     }
 
     pub(super) fn start(&mut self, need: Need) {
-        self.phrases.push(Phrase { entries: vec![Vec::new()], need });
+        self.phrases.push(Phrase { entries: vec![Vec::new()], need, narrows: !self.past_subject });
     }
 
     fn current(&mut self) -> &mut Phrase {
@@ -66,14 +69,21 @@ impl Phrasing {
     pub(super) fn read(&mut self, stretch: &Stretch) {
         match stretch.kind {
             StretchKind::Condition(role) => self.start(Need::Condition(role)),
-            StretchKind::Aside => self.start(Need::Detail),
+            StretchKind::Aside => self.start(if self.negated { Need::Core } else { Need::Detail }),
             StretchKind::Main if self.current().need != Need::Core => self.start(Need::Core),
-            StretchKind::Main | StretchKind::Relative => {}
+            StretchKind::Relative => self.current().narrows = true,
+            StretchKind::Main => {}
         }
         let is_main = stretch.kind == StretchKind::Main;
         let mut in_detail = false;
         for (at, part) in stretch.parts.iter().enumerate() {
             match part {
+                // With no `and` or `or` to come it is no list: `full, unopened boxes`, `in full, less any damage`.
+                Part::Mark(',') if !goes_on_listing(stretch.parts, at) => {
+                    if is_main && self.past_subject {
+                        self.start(Need::Core);
+                    }
+                }
                 Part::Mark(',' | '(' | '/') | Part::Grammar(Role::Or | Role::Example) => {
                     self.current().entries.push(Vec::new());
                     in_detail = false;
@@ -87,8 +97,9 @@ impl Phrasing {
                         .get(at + 1)
                         .is_some_and(|next| !matches!(next.role(), Some(Role::And | Role::Or)));
                     let is_the_verb =
-                        is_main && !self.verb_last && (is_verb(part) || std::mem::take(&mut self.verb_next));
+                        is_main && !self.verb_last && (std::mem::take(&mut self.verb_next) || is_verb(part));
                     if is_the_verb && is_verb(part) {
+                        self.past_subject = true;
                         self.start(Need::Core);
                     }
                     self.current().entries.last_mut().into_iter().for_each(|entry| entry.push(word.clone()));
@@ -97,11 +108,20 @@ impl Phrasing {
                         self.start(Need::Core);
                     }
                 }
-                Part::Grammar(Role::Link) if !is_main => in_detail = !self.verb_last,
+                Part::Grammar(Role::Link) if !is_main => {
+                    in_detail = !self.verb_last
+                        && at > 0
+                        && stretch.parts[at - 1].word().is_none_or(is_essential)
+                        && self.current().entries.iter().flatten().any(is_essential)
+                }
                 _ if !is_main => {}
                 Part::Grammar(Role::Link) if self.verb_last => self.start(Need::Core),
                 Part::Grammar(Role::Link) => {
-                    let is_detail = !self.negated && (self.past_subject || !stretch.parts[at..].iter().any(is_verb));
+                    // `₹90 to ship` is no price of the thing itself.
+                    let is_priced =
+                        at > 0 && stretch.parts[at - 1].quantity().is_some_and(|sum| sum.measure() == Measure::Money);
+                    let is_detail =
+                        !self.negated && !is_priced && (self.past_subject || !stretch.parts[at..].iter().any(is_verb));
                     self.start(if is_detail { Need::Detail } else { Need::Core });
                 }
                 Part::Grammar(Role::We | Role::You) => {
@@ -113,7 +133,15 @@ impl Phrasing {
                     self.verb_next = *role != Role::Be && *role != Role::Have || self.negated;
                     self.start(Need::Core);
                 }
-                Part::Grammar(Role::Scope) | Part::Quantity(_) | Part::Mark(':') => self.start(Need::Core),
+                Part::Grammar(Role::Scope) => {
+                    self.start(Need::Core);
+                    self.current().narrows = true;
+                }
+                // `a bag and a 1-year warranty`: the number opens an entry of the list.
+                Part::Quantity(_)
+                    if self.past_subject && matches!(&self.current().entries[..], [_, .., last] if last.is_empty()) => {
+                }
+                Part::Quantity(_) | Part::Mark(':') => self.start(Need::Core),
                 _ => {}
             }
         }
@@ -125,6 +153,11 @@ fn lists_verbs(rest: &[Part]) -> bool {
     rest.windows(3).any(|three| {
         matches!(three, [Part::Grammar(Role::Or), Part::Word(_), Part::Grammar(Role::Filler | Role::Your | Role::It)])
     })
+}
+
+fn goes_on_listing(parts: &[Part], comma: usize) -> bool {
+    let lists = |part: &Part| matches!(part.role(), Some(Role::And | Role::Or | Role::Example));
+    parts[comma..].iter().take_while(|part| !is_verb(part)).any(lists)
 }
 
 fn starts_a_count(rest: &[Part]) -> bool {

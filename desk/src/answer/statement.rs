@@ -2,7 +2,11 @@
 
 use super::{
     clauses::{Clause, is_verb, opens_condition},
+    doers::{Deed, actor, actors},
+    ellipsis::is_preposition,
+    numbers::Basis,
     phrases::{Need, Phrase, Phrasing},
+    stretches::{Stretch, StretchKind, negates, negations, stretches},
 };
 use crate::words::{LEXICON, Measure, Part, Quantity, Role, Word};
 
@@ -11,8 +15,33 @@ use crate::words::{LEXICON, Measure, Part, Quantity, Role, Word};
 pub(super) struct Place {
     pub negated: bool,
     pub in_condition: bool,
+    /// A condition or an aside negates it, whatever the main verb does.
+    pub denied: bool,
+    /// It is the subject of a condition, which the main clause may name instead.
+    pub leads: bool,
     /// `Before` or `After`.
     pub time: Option<Role>,
+}
+
+impl Place {
+    fn of(stretch: &Stretch, negated: bool) -> Self {
+        let denied = negates(stretch.parts);
+        match stretch.kind {
+            StretchKind::Main => Self { negated, ..Self::default() },
+            StretchKind::Relative => Self { negated: negated != denied, denied, ..Self::default() },
+            StretchKind::Aside => Self { negated: true, denied: true, ..Self::default() },
+            StretchKind::Condition(role) => {
+                let denied = denied != (role == Role::Unless);
+                let time = matches!(role, Role::Before | Role::After).then_some(role);
+                Self { negated: denied, denied, in_condition: true, leads: false, time }
+            }
+        }
+    }
+
+    /// The main verb's negation does not reach into a condition.
+    pub(super) fn negates_as(&self, other: &Self) -> bool {
+        self.denied == other.denied && (self.in_condition != other.in_condition || self.negated == other.negated)
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -31,27 +60,24 @@ pub(super) struct Statement {
     pub sequence: Vec<Part>,
     /// `We` or `You` as the subject, with the meaning of its verb.
     pub actor: Option<(Role, String)>,
+    /// The same, for every verb of the clause.
+    pub actors: Vec<(Role, String)>,
     pub antecedent: Vec<Word>,
     /// Meanings that a preposition joins, in their order: `Monday to Saturday`.
     pub joined: Vec<(String, String)>,
     /// It opens with `only`, which then limits the subject rather than a condition.
     pub only_the_subject: bool,
-}
-
-/// A stretch of a clause that one negation covers.
-pub(super) struct Stretch<'a> {
-    pub parts: &'a [Part],
-    pub kind: StretchKind,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum StretchKind {
-    Main,
-    /// `that never arrived`, which narrows the word before it.
-    Relative,
-    /// `with no extra charge`
-    Aside,
-    Condition(Role),
+    /// It opens with `your`, so it tells of this customer's case.
+    pub is_personal: bool,
+    /// It has a `your` that is not in a detail, as it is in `to your account`.
+    pub owns: bool,
+    /// A sum stands with a preposition, as a price does: `for ₹300`.
+    pub names_a_price: bool,
+    pub deed: Option<Deed>,
+    /// The meanings before the main verb.
+    pub subject: Vec<String>,
+    pub basis: Basis,
+    pub verb_last: bool,
 }
 
 impl Statement {
@@ -80,6 +106,23 @@ impl Statement {
                 clause.body[..],
                 [Part::Grammar(Role::Only), Part::Word(_) | Part::Grammar(Role::Filler), ..]
             ),
+            is_personal: clause.body.first().and_then(Part::role) == Some(Role::Your),
+            owns: clause
+                .body
+                .windows(2)
+                .any(|two| two[1].role() == Some(Role::Your) && (verb_last || !is_preposition(&two[0]))),
+            names_a_price: clause.opening.windows(2).chain(clause.body.windows(2)).any(|two| {
+                let (preposition, sum) = if verb_last { (&two[1], &two[0]) } else { (&two[0], &two[1]) };
+                is_preposition(preposition) && sum.quantity().is_some_and(|sum| sum.measure() == Measure::Money)
+            }),
+            deed: Deed::of(&main().cloned().collect::<Vec<_>>()).filter(|_| !verb_last),
+            subject: main()
+                .take_while(|part| !is_verb(part))
+                .filter_map(Part::word)
+                .map(|word| word.meaning.clone())
+                .collect(),
+            basis: Basis::of(&[&clause.opening[..], &clause.body].concat(), verb_last),
+            verb_last,
             ..Self::default()
         };
         let says_only = clause.opening.iter().chain(&clause.body).any(|part| part.role() == Some(Role::Only));
@@ -87,19 +130,10 @@ impl Statement {
         let mut phrasing = Phrasing::new(verb_last, statement.negated);
         let mut read = 0;
         for stretch in &stretches {
-            let place = match stretch.kind {
-                StretchKind::Main => Place { negated: statement.negated, ..Place::default() },
-                StretchKind::Relative => {
-                    Place { negated: statement.negated != negates(stretch.parts), ..Place::default() }
-                }
-                StretchKind::Aside => Place { negated: true, ..Place::default() },
-                StretchKind::Condition(role) => Place {
-                    negated: negates(stretch.parts) != (role == Role::Unless),
-                    in_condition: true,
-                    time: matches!(role, Role::Before | Role::After).then_some(role),
-                },
-            };
-            statement.words.extend(stretch.parts.iter().filter_map(Part::word).map(|word| (word.clone(), place)));
+            let place = Place::of(stretch, statement.negated);
+            let verb = stretch.parts.iter().position(is_verb).filter(|_| place.in_condition).unwrap_or(0);
+            let words = stretch.parts.iter().enumerate().filter_map(|(at, part)| Some((at, part.word()?.clone())));
+            statement.words.extend(words.map(|(at, word)| (word, Place { leads: at < verb && !verb_last, ..place })));
             statement
                 .quantities
                 .extend(stretch.parts.iter().filter_map(Part::quantity).map(|number| (number.clone(), place)));
@@ -112,6 +146,7 @@ impl Statement {
                 statement.roles.extend(tells_of_a_deed(stretch.parts, verb_last).then_some(Role::Past));
                 statement.actor = statement.actor.take().or_else(|| actor(stretch.parts, verb_last));
             }
+            statement.actors.extend(actors(stretch.parts, verb_last));
         }
         Self { phrases: phrasing.phrases, ..statement }
     }
@@ -122,6 +157,15 @@ impl Statement {
 
     pub(super) fn says(&self, meaning: &str) -> bool {
         self.words.iter().any(|(word, _)| word.meaning == meaning)
+    }
+
+    /// Whether a word begins so, as written.
+    pub(super) fn writes(&self, start: &str) -> bool {
+        self.words.iter().any(|(word, _)| word.written.starts_with(start))
+    }
+
+    pub(super) fn has_conditions(&self) -> bool {
+        !self.in_conditions.is_empty()
     }
 
     /// `You get a refund or credit`, as against `or` among the subjects, the cases (`for …`) or what one may do.
@@ -142,76 +186,6 @@ fn joined(three: &[Part]) -> Option<(String, String)> {
     Some((first.meaning.clone(), second.meaning.clone()))
 }
 
-fn negates(parts: &[Part]) -> bool {
-    negations(parts) % 2 == 1
-}
-
-/// `not bags and not shoes` is one negation, said twice.
-fn negations<'a>(parts: impl IntoIterator<Item = &'a Part>) -> usize {
-    let mut count = 0;
-    let mut continues_a_list = false;
-    for part in parts {
-        count += usize::from(part.role() == Some(Role::Not) && !(continues_a_list && count > 0));
-        continues_a_list = matches!(part.role(), Some(Role::And | Role::Or));
-    }
-    count
-}
-
-fn stretches(parts: &[Part], verb_last: bool) -> Vec<Stretch<'_>> {
-    let mut found = Vec::new();
-    let (mut start, mut kind) = (0, StretchKind::Main);
-    for (at, part) in parts.iter().enumerate() {
-        let counts_from = at > 0 && parts[at - 1].quantity().is_some() && part.role() == Some(Role::After);
-        let (cut, next) = match (part, kind) {
-            // A postposition makes a condition of the words before it.
-            (Part::Grammar(role @ (Role::Before | Role::After | Role::Unless)), _) if verb_last => {
-                let words = usize::from(at > start && parts[at - 1].word().is_some());
-                found.push(Stretch { parts: &parts[start..at - words], kind });
-                found.push(Stretch { parts: &parts[at - words..=at], kind: StretchKind::Condition(*role) });
-                start = at + 1;
-                continue;
-            }
-            (Part::Grammar(role), _) if opens_condition(part) && !counts_from => (at, StretchKind::Condition(*role)),
-            (Part::Grammar(Role::Which), StretchKind::Main) if follows_a_noun(&parts[..at]) => {
-                (at, StretchKind::Relative)
-            }
-            (Part::Grammar(Role::Not), StretchKind::Main)
-                if !verb_last && at > 0 && parts[at - 1].role() == Some(Role::Scope) =>
-            {
-                (at, StretchKind::Aside)
-            }
-            (Part::Mark(',' | ')'), StretchKind::Relative | StretchKind::Aside) => (at, StretchKind::Main),
-            (Part::Mark(',' | ')'), StretchKind::Condition(_)) if parts.get(at + 1).is_some_and(is_verb) => {
-                (at, StretchKind::Main)
-            }
-            (_, StretchKind::Relative | StretchKind::Condition(Role::Unless))
-                if resumes(&parts[..start], &parts[start..at], part) =>
-            {
-                (at, StretchKind::Main)
-            }
-            _ => continue,
-        };
-        found.push(Stretch { parts: &parts[start..cut], kind });
-        (start, kind) = (cut, next);
-    }
-    found.push(Stretch { parts: &parts[start..], kind });
-    found.retain(|stretch| !stretch.parts.is_empty());
-    found
-}
-
-/// `that` after `note` or `says` brings in the statement itself.
-fn follows_a_noun(before: &[Part]) -> bool {
-    !before.last().and_then(Part::word).is_some_and(|word| ["note", "say", "state"].contains(&word.meaning.as_str()))
-}
-
-/// In `items that never arrived are refunded`, the main clause takes up again at `are`.
-fn resumes(before: &[Part], stretch: &[Part], part: &Part) -> bool {
-    !before.is_empty()
-        && !before.iter().any(|part| is_verb(part) || matches!(part.role(), Some(Role::We | Role::You)))
-        && is_verb(part)
-        && stretch.last().is_some_and(|last| last.word().is_some() && !is_verb(last))
-}
-
 /// `we refunded it`, `has arrived`, `we are sending`: something done or under way, where a policy says what always holds.
 fn tells_of_a_deed(parts: &[Part], verb_last: bool) -> bool {
     !verb_last
@@ -224,21 +198,13 @@ fn tells_of_a_deed(parts: &[Part], verb_last: bool) -> bool {
                 || parts[..at].iter().filter_map(Part::word).any(|word| word.meaning == "get");
             let describes =
                 parts.get(at + 1).is_some_and(|next| next.word().is_some()) || parts[at + 1..].iter().any(is_verb);
+            // `We ship prints rolled in a tube`: the clause has its verb already.
+            let has_doer = at > 2 && matches!(roles.first(), Some(Role::We | Role::You));
+            let has_verb = has_doer || parts[..at].iter().any(|part| part.word().is_some() && is_verb(part));
+            let follows_an_object = has_verb && parts[at - 1].word().is_some();
+            let describes = describes || (follows_an_object && LEXICON.is_past(verb));
             let is_done =
                 LEXICON.is_past(verb) && (follows(Role::We) || follows(Role::Have) || !(is_passive || describes));
             is_done || (verb.ends_with("ing") && follows(Role::Be) && !describes)
         })
-}
-
-fn actor(parts: &[Part], verb_last: bool) -> Option<(Role, String)> {
-    let person = |part: &Part| match part.word().map(|word| word.written.as_str()) {
-        Some("shop" | "store" | "seller") => Some(Role::We),
-        Some("customer" | "buyer") => Some(Role::You),
-        _ => part.role().filter(|role| matches!(role, Role::We | Role::You)),
-    };
-    let at = parts.iter().position(|part| person(part).is_some())?;
-    let is_object = parts[..at].iter().any(|part| is_verb(part) || part.word().is_some_and(|_| !verb_last));
-    let mut words = parts[at + 1..].iter().filter_map(Part::word);
-    let verb = if verb_last { words.next_back() } else { words.next() };
-    Some((person(&parts[at]).filter(|_| !is_object)?, verb?.meaning.clone()))
 }

@@ -73,6 +73,12 @@ pub(crate) fn gloss_as(text: &str, likely: &Language) -> Glossed {
     Glossed { language: main.language.clone(), verb_last: main.verb_last, tokens: translate(&tokens, &glossaries) }
 }
 
+/// For a text that is known to be English.
+pub(crate) fn gloss_english(text: &str) -> Glossed {
+    let language = Language::english();
+    Glossed { tokens: translate(&tokens(text), Glossary::of(&language).as_slice()), language, verb_last: false }
+}
+
 fn translate(tokens: &[Token], glossaries: &[&Glossary]) -> Vec<Token> {
     let mut english = Vec::new();
     let mut rest = tokens;

@@ -11,7 +11,7 @@ mod sound;
 mod spelling;
 mod tokens;
 
-pub(crate) use glossary::{Glossary, Glossed, gloss, gloss_as, glossary_bytes};
+pub(crate) use glossary::{Glossary, Glossed, gloss, gloss_as, gloss_english, glossary_bytes};
 pub(crate) use lexicon::{Kind, LEXICON, Role};
 pub(crate) use mending::{is_a_word, mended};
 pub(crate) use orders::without_orders;
@@ -20,4 +20,4 @@ pub(crate) use reading::{Part, Word, read, read_question};
 pub(crate) use sentences::{first_sentence_end, sentences};
 pub(crate) use sound::{sound, sounds_borrowed_from};
 pub(crate) use spelling::Speller;
-pub(crate) use tokens::{Token, normalised};
+pub(crate) use tokens::{Token, normalised, tokens};

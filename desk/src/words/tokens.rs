@@ -29,7 +29,7 @@ impl fmt::Display for Token {
     }
 }
 
-pub(super) fn tokens(text: &str) -> Vec<Token> {
+pub(crate) fn tokens(text: &str) -> Vec<Token> {
     let chars = normalised(text);
     let is = |at: usize, test: fn(char) -> bool| chars.get(at).copied().is_some_and(test);
     let run = |from: usize, test: fn(char) -> bool, joiners: &[char]| {
