@@ -142,7 +142,7 @@ fn is_done_to_the_doer(claim: &Statement, fact: &Statement) -> bool {
         }
         _ => false,
     };
-    claim.has(Role::Be) && !fact.has(Role::Be) && places.iter().any(is_turned)
+    claim.has(Role::Be) && !fact.has(Role::Be) && !fact.has(Role::Have) && places.iter().any(is_turned)
 }
 
 /// For each word or person that both name, its place in the claim and in the fact.

@@ -121,7 +121,12 @@ fn turns_the_money(claim: &Statement, fact: &Statement) -> bool {
 
 /// `if you cancel`, for `if we cancel`.
 fn swaps_any_actor(claim: &Statement, fact: &Statement) -> bool {
-    claim.actors.iter().any(|said| !fact.actors.contains(said) && fact.actors.iter().any(|(_, verb)| *verb == said.1))
+    // Either side may cancel, so `if it is cancelled` names neither.
+    let is_open = |verb: &str| {
+        verb == "cancel" && fact.words.iter().any(|(word, place)| word.meaning == verb && place.in_condition)
+    };
+    let mut added = claim.actors.iter().filter(|said| !fact.actors.contains(said));
+    added.any(|(_, verb)| is_open(verb) || fact.actors.iter().any(|(_, given)| given == verb))
 }
 
 fn swaps_actor(claim: &Statement, fact: &Statement) -> bool {

@@ -128,8 +128,12 @@ fn points(clauses: &[Clause], verb_last: bool, question: &Question, wanted: bool
         |statement: &Statement| statement.quantities.iter().map(|(number, _)| number.measure()).collect::<Vec<_>>();
     let answered: Vec<_> = statements.iter().filter(|statement| score(statement) >= best).flat_map(measures).collect();
     let points = statements.into_iter().zip(clauses).map(|(statement, clause)| {
-        let readings =
-            readings(clause).iter().map(|(reading, told)| (Statement::new(reading, verb_last), *told)).collect();
+        let readings = readings(clause)
+            .iter()
+            .map(|(reading, told)| {
+                (Statement { actors: statement.actors.clone(), ..Statement::new(reading, verb_last) }, *told)
+            })
+            .collect();
         let is_rival = measures(&statement).iter().any(|measure| answered.contains(measure));
         Point { owed: wanted && (score(&statement) >= best || !is_rival), statement, readings }
     });

@@ -60,7 +60,7 @@ pub(super) fn missing_from<'a>(phrase: &'a Phrase, claim: &Statement, fact: &Sta
     let trades = claim.words.iter().any(|(word, place)| !place.in_condition && is_only_a_condition(word));
     let is_outright = phrase.need == Need::Core && (!phrase.narrows || trades);
     let is_kept = |word: &Word| {
-        is_understood(word, claim)
+        is_understood(word, claim, fact)
             || claim
                 .words
                 .iter()
@@ -83,7 +83,7 @@ pub(super) fn missing_from<'a>(phrase: &'a Phrase, claim: &Statement, fact: &Sta
 }
 
 /// The claim says it in other words: what is `covered` is under warranty, and what is sent you `get`.
-fn is_understood(word: &Word, claim: &Statement) -> bool {
+fn is_understood(word: &Word, claim: &Statement, fact: &Statement) -> bool {
     let you_get = claim.actor.as_ref().is_some_and(|(who, verb)| *who == Role::You && verb == "get");
     match word.meaning.as_str() {
         "warranti" => claim.writes("covered"),
@@ -93,7 +93,11 @@ fn is_understood(word: &Word, claim: &Statement) -> bool {
         "deliv" => word.written == "delivered" && (claim.says("arriv") || claim.says("reach")),
         "keep" => claim.writes("stored"),
         "includ" => you_get || claim.has(Role::Have) || claim.says("warranti"),
-        "extra" => claim.says("free") || claim.negated || claim.writes("charge") || claim.writes("fee"),
+        // An `extra charge` is a charge, but an `extra key` is not every key.
+        "extra" => fact
+            .words
+            .windows(2)
+            .any(|two| two[0].0 == *word && two[1].0.meaning == "cost" && two[1].0.written != "price"),
         "send" => claim.says("email") || claim.says("sms") || you_get,
         _ => false,
     }

@@ -41,10 +41,12 @@ fn spaced(tokens: &[Token]) -> String {
 /// Short words whose sense their neighbours settle.
 fn spell_out(tokens: &mut [Token]) {
     let has_comma = tokens.contains(&Token::Mark(','));
+    let is_number = |token: &Token| matches!(token, Token::Number(_));
     for at in 0..tokens.len() {
         let before = at.checked_sub(1).map(|before| &tokens[before]);
         let next = tokens.get(at + 1).and_then(Token::word).unwrap_or_default();
-        let follows_a_sum = matches!(before, Some(Token::Number(_))) || before.and_then(Token::word) == Some("percent");
+        let follows_a_unit = at > 1 && is_number(&tokens[at - 2]) && WORDING.periods.has(next);
+        let follows_a_sum = before.is_some_and(is_number) || before.and_then(Token::word) == Some("percent");
         let follows_grammar = before
             .and_then(Token::word)
             .is_some_and(|word| LEXICON.role(word).is_some() || LEXICON.verbs.contains(word) || word == "than");
@@ -57,12 +59,14 @@ fn spell_out(tokens: &mut [Token]) {
         let plain = match tokens[at].word() {
             Some("a" | "an") if follows_a_sum => Token::Word("per".to_owned()),
             Some("a" | "an") if follows_grammar && WORDING.periods.has(next) => Token::Number("1".to_owned()),
-            Some("while") if before.and_then(Token::word).is_some() && next.ends_with("ing") => {
+            // With a comma or a second number, `while` only contrasts.
+            Some("while") if before.and_then(Token::word).is_some() && !tokens[at..].iter().any(is_number) => {
                 Token::Word("when".to_owned())
             }
             Some("once") if at == 0 || !counts => Token::Word("when".to_owned()),
             // `may not fade` doubts, whereas `may not be returned` forbids.
             Some("may" | "might") if next == "not" && !forbids => Token::Word("perhaps".to_owned()),
+            Some("a" | "an") if follows_a_unit => Token::Word("per".to_owned()),
             Some("to") if at == 0 && has_comma => Token::Word("for".to_owned()),
             _ => continue,
         };
@@ -95,7 +99,7 @@ pub(super) fn parts(glossed: &Glossed) -> Vec<Part> {
             "no_charge" | "no_extra_charge" => "free",
             // What `ships` in 2 days has not arrived by then.
             "ship" | "ships" | "shipped" if is_timed => "dispatch",
-            "price" if has_sum => "cost",
+            "price" | "rate" if has_sum => "cost",
             written => verb_last::root(written).filter(|_| glossed.verb_last).unwrap_or(WORDING.same.of(&word.meaning)),
         }
         .to_owned();

@@ -186,7 +186,7 @@ fn joined(three: &[Part]) -> Option<(String, String)> {
     Some((first.meaning.clone(), second.meaning.clone()))
 }
 
-/// `we refunded it`, `has arrived`, `we are sending`: something done or under way, where a policy says what always holds.
+/// `we refunded it`, `has arrived`, `we are sending`: done or under way, where a policy says what always holds.
 fn tells_of_a_deed(parts: &[Part], verb_last: bool) -> bool {
     !verb_last
         && parts.iter().enumerate().any(|(at, part)| {
