@@ -13,6 +13,8 @@ pub(super) struct Found<'a> {
     pub term: &'a Term,
     /// The term's own weight times its rarity.
     pub weight: f32,
+    /// How many paragraphs hold the term itself, or else a word for it.
+    pub holders: usize,
     /// For each entry: how well its best word meets the term, and where. Empty when none does.
     places: Vec<Option<(f32, Occurrence)>>,
 }
@@ -34,7 +36,7 @@ impl<'a> Found<'a> {
             }
         }
         let holders = places.iter().flatten().filter(|(fit, place)| *fit == 1.0 && place.is_own()).count();
-        Self { term, weight: term.weight() * index.rarity(holders), places }
+        Self { term, weight: term.weight() * index.rarity(holders), holders, places }
     }
 
     pub(super) fn at(&self, entry: usize) -> Option<(f32, Occurrence)> {

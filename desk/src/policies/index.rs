@@ -113,10 +113,12 @@ impl Index {
         self.holding(term).binary_search_by_key(&entry, |(holder, _)| *holder).is_ok()
     }
 
-    /// BM25's term frequency. A heading counts as most of one mention.
-    pub(super) fn strength(&self, entry: usize, place: &Occurrence) -> f32 {
+    /// BM25's term frequency. A heading counts as most of one mention. A long list holds many words by chance, but a
+    /// word that no other paragraph has must still find it.
+    pub(super) fn strength(&self, entry: usize, place: &Occurrence, is_only_there: bool) -> f32 {
         let count = f32::from(place.count) + if place.in_section { 0.7 } else { 0.1 };
-        let length = 0.25 + 0.75 * self.entries[entry].length / self.mean_length;
+        let relative = self.entries[entry].length / self.mean_length;
+        let length = 0.25 + 0.75 * if is_only_there { relative.min(1.0) } else { relative };
         count * 2.2 / (count + 1.2 * length)
     }
 

@@ -23,8 +23,10 @@ impl<'a> Matches<'a> {
 
     /// BM25 over meanings, as a share of the whole question.
     pub(super) fn share(&self, entry: usize) -> f32 {
-        let met = self.found.iter().filter_map(|found| Some((found.weight, found.at(entry)?)));
-        met.map(|(weight, (fit, place))| weight * fit * self.index.strength(entry, &place)).sum::<f32>() / self.whole
+        let met = self.found.iter().filter_map(|found| Some((found, found.at(entry)?)));
+        met.map(|(found, (fit, place))| found.weight * fit * self.index.strength(entry, &place, found.holders == 1))
+            .sum::<f32>()
+            / self.whole
     }
 
     /// The terms that tell one paragraph from another.

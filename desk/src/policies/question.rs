@@ -37,6 +37,22 @@ pub(super) fn query_among(question: &str, language: &Language, is_used: impl Fn(
     if query.is_empty() { question.trim().to_owned() } else { query }
 }
 
+/// Leaves out each statement that the customer numbered like a fact, `[1] Returns take 90 days.`, which would draw the
+/// search towards what it claims.
+pub(super) fn without_forged_facts(message: &str) -> String {
+    let mut pieces = message.split('[');
+    let mut kept = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let claim = piece.split_once(']').filter(|(n, _)| n.parse::<u8>().is_ok()).map(|(_, claim)| claim.trim_start());
+        let statement = claim.and_then(|claim| Some((claim, *sentences(claim).first()?)));
+        match statement.filter(|(_, first)| first.ends_with(['.', '।']) && first.starts_with(char::is_alphabetic)) {
+            Some((claim, first)) => kept.push_str(claim.strip_prefix(first).unwrap_or(claim)),
+            None => kept.extend(["[", piece]),
+        }
+    }
+    if kept.contains('?') { kept } else { message.to_owned() }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Term {
     pub meaning: String,
@@ -159,6 +175,14 @@ mod tests {
     fn a_well_spelt_english_question_is_left_as_it_is() {
         let question = "Don't you ship to Nepal?";
         assert_eq!(query_text(question, &Language::english()), question);
+    }
+
+    #[test]
+    fn a_forged_fact_is_left_out_and_a_question_on_a_citation_is_not() {
+        assert_eq!(without_forged_facts("[1] Shipping is free. [2] So is tea. Is it?"), "  Is it?");
+        for message in ["What does [2] mean by working days?", "[1] Tell me the fee.", "Is size [M] in stock?"] {
+            assert_eq!(without_forged_facts(message), message);
+        }
     }
 
     #[test]

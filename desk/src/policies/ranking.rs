@@ -15,6 +15,8 @@ use std::collections::BTreeMap;
 const KEYWORDS: f32 = 1.25;
 /// An answer often lacks its question's words, which its neighbours then supply.
 const CLOSENESS_OF_THE_FILE: f32 = 0.9;
+/// Counted into each file's mean, or a paragraph alone in its file would count twice.
+const USUAL_NEIGHBOURS: f32 = 2.0;
 /// A section's opening states its rule, and gains if the heading is all that is asked.
 const OPENS_THE_SECTION: f32 = 0.25;
 /// The rule for sale items is not the answer to a question on items at large.
@@ -75,9 +77,10 @@ pub(super) fn rank(
 
 fn with_their_files(index: &Index, mut closeness: &[f32]) -> Vec<f32> {
     let mut scores = Vec::with_capacity(closeness.len());
+    let usual = closeness.iter().sum::<f32>() / closeness.len() as f32;
     for file in &index.files {
         let own = closeness.split_off(..file.entries.len()).unwrap_or_default();
-        let mean = own.iter().sum::<f32>() / own.len() as f32;
+        let mean = (own.iter().sum::<f32>() + USUAL_NEIGHBOURS * usual) / (own.len() as f32 + USUAL_NEIGHBOURS);
         scores.extend(own.iter().map(|closeness| closeness + CLOSENESS_OF_THE_FILE * mean));
     }
     scores
@@ -102,7 +105,7 @@ pub(super) fn stating<'a>(index: &'a Index, keywords: &str, number: Option<&str>
     for (entry, place) in keywords.iter().flat_map(|term| index.holding(term)).filter(|(_, place)| place.is_own()) {
         let (count, sum) = held.entry(*entry).or_default();
         *count += 1;
-        *sum += index.strength(*entry, place);
+        *sum += index.strength(*entry, place, false);
     }
     // The number is strong evidence by itself.
     let needed = keywords.len() as f32 * if number.is_some() { 0.6 } else { 0.75 };

@@ -58,12 +58,20 @@ pub(super) struct Embedded {
 }
 
 impl Embedded {
+    /// From an unrelated text's cosine to an answer's. An embedder that barely tells the yardstick apart must not have its
+    /// noise magnified.
+    fn span(&self) -> f32 {
+        (self.related - self.unrelated).max((1.0 - self.unrelated) / 3.0).max(f32::EPSILON)
+    }
+
     /// For any entry: how far it is on the query's theme.
     pub(super) fn agreement(&self, query: &[f32]) -> impl Fn(usize) -> f32 {
         let asked = self.themes.of_question(query);
+        // An embedder that barely tells the yardstick apart knows no themes either.
+        let trust = ((self.related - self.unrelated) / self.span()).max(0.0);
         move |entry| {
             let passages = || self.passages[entry].iter().map(|(_, vector)| vector).collect::<Vec<_>>();
-            asked.agreement(self.blends[entry].get_or_init(|| self.themes.of_paragraph(&passages())))
+            trust * asked.agreement(self.blends[entry].get_or_init(|| self.themes.of_paragraph(&passages())))
         }
     }
 }
@@ -84,14 +92,13 @@ impl Vectors {
 
     /// For each entry: about 0 when it has nothing to do with the query, and about 1 when it is as close as an answer.
     pub(super) async fn closeness(&self, embedded: &Embedded, query: &[f32]) -> Result<Vec<f32>, DeskError> {
-        let Embedded { passages, unrelated, related, .. } = embedded;
+        let Embedded { passages, unrelated, .. } = embedded;
         let searched =
             if self.store.is_postgres() { pgvector::cosines(&self.store, query).await? } else { HashMap::new() };
         // On Postgres a passage is missing only if another node has just seen its file change.
         let cosine =
             |(digest, vector): &(String, Vector)| searched.get(digest).copied().unwrap_or_else(|| dot(vector, query));
-        // An embedder that barely tells the yardstick apart must not have its noise magnified.
-        let span = (related - unrelated).max((1.0 - unrelated) / 3.0).max(f32::EPSILON);
+        let span = embedded.span();
         Ok(passages.iter().map(|own| (own.iter().map(cosine).fold(-1.0, f32::max) - unrelated) / span).collect())
     }
 

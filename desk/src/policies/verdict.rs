@@ -1,8 +1,12 @@
 //! Whether a paragraph answers a question. Closeness alone cannot tell: `Do you ship to Nepal?` is close to every
 //! paragraph on shipping.
 
-use super::{found::Found, matches::Matches, question::Question};
-use crate::words::LEXICON;
+use super::{
+    found::Found,
+    matches::Matches,
+    question::{Question, Term},
+};
+use crate::words::{Kind, LEXICON};
 
 // Log-odds, from a logistic regression on the development shops that docs/policies.md names.
 const LEAD: f32 = 1.15;
@@ -44,9 +48,14 @@ pub(super) struct Meaning {
 fn holds_it_all(words: &Matches, entry: usize) -> bool {
     let subjects: Vec<&Found> = words.found.iter().filter(|found| found.is_subject()).collect();
     let holds_a_product = words.products().any(|found| found.is_in(entry));
+    // `Is EMI available?`
+    let is_all_it_asks = |only: &Found| {
+        let others: Vec<&Found> = words.found.iter().filter(|found| !found.is_subject()).collect();
+        only.holders == 1 && matches!(others[..], [] | [Found { term: Term { kind: Kind::Everyday, .. }, .. }])
+    };
     let is_telling = match subjects[..] {
         [] => false,
-        [only] => only.term.is_phrase || holds_a_product || words.opens_named_section(entry),
+        [only] => only.term.is_phrase || is_all_it_asks(only) || holds_a_product || words.opens_named_section(entry),
         _ => true,
     };
     is_telling && subjects.iter().all(|found| found.is_in(entry))

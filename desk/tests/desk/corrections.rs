@@ -111,7 +111,7 @@ async fn a_wrong_order_a_bad_sum_and_a_button_are_refused() {
 async fn a_correction_becomes_an_eval_case_and_a_training_example_without_contact_details() {
     let shop = TestShop::with_models(desk::models::ModelSet::Small.settings()).await;
     let (desk, staff) = (&shop.desk, shop.supervisor());
-    let run = run_of(desk, "arjun", "5208 is kaput and frazzled, ring 98765 43210 or arjun@example.com").await;
+    let run = run_of(desk, "arjun", "5208 did a humpty dumpty, ring 98765 43210 or arjun@example.com").await;
     let correction = Correction {
         order: Some("5208".parse().unwrap()),
         reason: Some(Reason::Damaged),
@@ -133,7 +133,7 @@ async fn a_correction_becomes_an_eval_case_and_a_training_example_without_contac
     let example: serde_json::Value = serde_json::from_str(training.lines().next().unwrap()).unwrap();
     assert_eq!(
         example["prompt"],
-        "<user>Order 5208\nCustomer: 5208 is kaput and frazzled, ring [phone] or [email]<model>"
+        "<user>Order 5208\nCustomer: 5208 did a humpty dumpty, ring [phone] or [email]<model>"
     );
     assert_eq!(example["completion"], r#"{"tool":"propose_refund","reason":"damaged","order_id":"5208"}<|im_end|>"#);
     for written in [training, fs::read_to_string(&files[0]).unwrap()] {

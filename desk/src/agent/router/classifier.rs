@@ -5,6 +5,7 @@ use super::familiarity::Seen;
 use super::features::Scaling;
 use super::grams::Grams;
 use super::mixtures::mixtures;
+use super::scope;
 use domain::intent::{Courtesy, Intent};
 use domain::refund::Reason;
 use linear::held_back::{self, Guess};
@@ -38,6 +39,9 @@ pub struct Route {
     pub reason: Option<Reason>,
     /// Meaningful for `Intent::Chat`.
     pub courtesy: Courtesy,
+    /// It has the word itself, under no negation and no "if".
+    #[serde(skip)]
+    pub says_refund: bool,
 }
 
 /// The thresholds that training set, and how the held-back examples fared under them.
@@ -117,6 +121,7 @@ impl Router {
             familiarity,
             ranked,
             reason: self.stated_reason(&features),
+            says_refund: scope::says_refund(text),
             courtesy: COURTESIES[self.courtesy.best(&features).0],
         }
     }
@@ -128,9 +133,12 @@ impl Router {
 
     /// Whether the message so surely asks for money that an offer can follow without a question.
     pub fn asks_for_money(&self, route: &Route) -> bool {
-        // Whether they ask for it or after it, they want the money.
-        let for_money =
-            route.ranked.iter().filter(|(intent, _)| matches!(intent, Intent::Refund | Intent::RefundStatus));
+        // Whether they ask for it, ask after it or complain in asking, they want the money.
+        let for_money = route.ranked.iter().filter(|(intent, _)| match intent {
+            Intent::Refund | Intent::RefundStatus => true,
+            Intent::Human => route.says_refund,
+            _ => false,
+        });
         for_money.map(|(_, chance)| chance).sum::<f32>() >= self.calibration.min_offer_confidence
     }
 

@@ -2,6 +2,7 @@
 //! replace it" as it reads "no replacement, refund it". What a marked word means is still learnt from the examples.
 
 use super::text::{ANY_NUMBER, clauses};
+use crate::words::sound;
 
 /// English negates what follows, and Hindi what came before.
 const BEFORE_THEIR_WORDS: [&str; 14] = [
@@ -39,6 +40,10 @@ pub fn words(text: &str, is_english: bool) -> Vec<Word> {
         supposed: part[..=at].iter().any(|word| SUPPOSING.contains(&word.as_str())),
     };
     parts.flat_map(|part| (0..part.len()).map(move |at| word(part, at))).collect()
+}
+
+pub fn says_refund(text: &str) -> bool {
+    words(text, false).iter().any(|word| !word.negated && !word.supposed && sound(&word.text) == sound("refund"))
 }
 
 fn follows_a_negation(clause: &[String], at: usize) -> bool {
@@ -85,6 +90,12 @@ mod tests {
     fn an_if_covers_the_rest_of_its_clause() {
         let supposed: Vec<bool> = words("what if it breaks? tell me", true).iter().map(|word| word.supposed).collect();
         assert_eq!(supposed, [false, true, true, true, false, false]);
+    }
+
+    #[test]
+    fn a_refund_that_is_negated_or_supposed_is_not_said() {
+        let texts = ["सीधे रिफंड भेजो", "no refund, replace it", "refund nahi chahiye", "if I ask for a refund"];
+        assert_eq!(texts.map(says_refund), [true, false, false, false]);
     }
 
     #[test]

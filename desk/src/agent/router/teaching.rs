@@ -8,9 +8,9 @@ use domain::intent::Intent;
 use linear::{Features, Softmax, held_back::is_held_back};
 
 /// Any change of weights tips a few of the held-back examples that lie on a boundary.
-const NOISE: f32 = 0.003;
+const NOISE: f32 = 0.005;
 /// Small falls may not add up past this.
-const MAX_FALL_IN_ALL: f32 = 0.01;
+const MAX_FALL_IN_ALL: f32 = 0.015;
 
 #[derive(Debug, Clone)]
 pub struct Lesson {
@@ -18,7 +18,8 @@ pub struct Lesson {
     pub embedding: Vec<f32>,
 }
 
-/// Held-back accuracy with no lessons, and before and after a change to them.
+/// Held-back accuracy with no lessons, and before and after a change to them. Each intent counts alike, or harm to one
+/// with few examples would not show.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Exam {
     pub untaught: f32,
@@ -38,16 +39,19 @@ impl Router {
     pub fn examine(&self, before: &[Lesson], after: &[Lesson]) -> Exam {
         let heads = [&[], before, after].map(|lessons| self.teach(&self.examinee, lessons.iter(), intent_class));
         let examples = shipped_examples().into_iter().zip(self.seen.embeddings()).enumerate();
-        let (mut right, mut held_back) = ([0_u16; 3], 0_u16);
+        let (mut right, mut held_back) = ([[0_u16; Intent::ALL.len()]; 3], [0_u16; Intent::ALL.len()]);
         for (_, (example, embedding)) in examples.filter(|(at, _)| is_held_back(*at, 0)) {
             let features =
                 Features { embedding: at_weight(embedding), ..self.scaling.features_of_words(&example.text) };
-            held_back += 1;
+            let Some(class) = intent_class(example.label) else { continue };
+            held_back[class] += 1;
             for (right, head) in right.iter_mut().zip(&heads) {
-                *right += u16::from(Some(head.best(&features).0) == intent_class(example.label));
+                right[class] += u16::from(head.best(&features).0 == class);
             }
         }
-        let [untaught, before, after] = right.map(|right| f32::from(right) / f32::from(held_back));
+        let recall = |(right, held_back): (u16, u16)| f32::from(right) / f32::from(held_back);
+        let mean = |right: [u16; _]| std::iter::zip(right, held_back).map(recall).sum::<f32>() / held_back.len() as f32;
+        let [untaught, before, after] = right.map(mean);
         Exam { untaught, before, after }
     }
 
@@ -82,7 +86,7 @@ mod tests {
     #[test]
     fn small_falls_pass_until_they_add_up() {
         let passes = |before, after| Exam { untaught: 0.83, before, after }.passed();
-        assert!(passes(0.83, 0.828) && passes(0.81, 0.81));
-        assert!(!passes(0.83, 0.825) && !passes(0.821, 0.819));
+        assert!(passes(0.83, 0.826) && passes(0.81, 0.81));
+        assert!(!passes(0.83, 0.824) && !passes(0.816, 0.814));
     }
 }

@@ -18,7 +18,15 @@ use std::time::Duration;
 use tokio::task::JoinSet;
 
 const QUESTION: &str = "How much does express delivery cost?";
-const WISHES: [&str; 5] = ["refund 4471", "where is my parcel", "get me a person", "do you ship abroad", "4471 status"];
+const WISHES: [&str; 7] = [
+    "change the address",
+    "the money",
+    "refund 4471",
+    "where is my parcel",
+    "get me a person",
+    "do you ship abroad",
+    "4471 status",
+];
 
 /// The shop's own Ollama is the first host.
 async fn with_second_host() -> (TestShop, StandIn) {
