@@ -53,6 +53,12 @@ impl<'a> Matches<'a> {
         self.index.entries[entry].special_case.as_ref().is_some_and(|case| !is_asked(case))
     }
 
+    /// The question has several subjects, and the paragraph holds them all.
+    pub(super) fn holds_several_subjects(&self, entry: usize) -> bool {
+        let subjects = || self.found.iter().filter(|found| found.is_subject());
+        subjects().all(|found| found.is_in(entry)) && subjects().count() > 1
+    }
+
     pub(super) fn products(&self) -> impl Iterator<Item = &Found<'a>> {
         self.found.iter().filter(|found| found.term.kind == Kind::Product)
     }

@@ -13,6 +13,8 @@ use std::collections::BTreeMap;
 
 // What a full match of each kind adds to a score, where the closeness of a typical answer is 1.
 const KEYWORDS: f32 = 1.25;
+/// One shared word is mostly chance, and all of several seldom.
+const EVERY_SUBJECT: f32 = 0.15;
 /// An answer often lacks its question's words, which its neighbours then supply.
 const CLOSENESS_OF_THE_FILE: f32 = 0.9;
 /// Counted into each file's mean, or a paragraph alone in its file would count twice.
@@ -44,6 +46,7 @@ pub(super) fn rank(
     let mut scores = with_their_files(index, closeness);
     for (entry, score) in scores.iter_mut().enumerate() {
         *score += KEYWORDS * words.share(entry)
+            + EVERY_SUBJECT * f32::from(words.holds_several_subjects(entry))
             + OPENS_THE_SECTION * f32::from(words.opens_named_section(entry) || words.states_the_rule_for_it(entry))
             + ANOTHER_CASE * f32::from(words.is_for_another_case(entry));
     }

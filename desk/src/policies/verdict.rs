@@ -1,11 +1,7 @@
 //! Whether a paragraph answers a question. Closeness alone cannot tell: `Do you ship to Nepal?` is close to every
 //! paragraph on shipping.
 
-use super::{
-    found::Found,
-    matches::Matches,
-    question::{Question, Term},
-};
+use super::{found::Found, matches::Matches, question::Question};
 use crate::words::{Kind, LEXICON};
 
 // Log-odds, from a logistic regression on the development shops that docs/policies.md names.
@@ -46,19 +42,15 @@ pub(super) struct Meaning {
 
 /// The words settle it, however weak the embedder: the paragraph holds every subject, and hardly by chance.
 fn holds_it_all(words: &Matches, entry: usize) -> bool {
-    let subjects: Vec<&Found> = words.found.iter().filter(|found| found.is_subject()).collect();
-    let holds_a_product = words.products().any(|found| found.is_in(entry));
+    let (subjects, others): (Vec<&Found>, Vec<&Found>) = words.found.iter().partition(|found| found.is_subject());
+    let [only] = subjects[..] else { return words.holds_several_subjects(entry) };
     // `Is EMI available?`
-    let is_all_it_asks = |only: &Found| {
-        let others: Vec<&Found> = words.found.iter().filter(|found| !found.is_subject()).collect();
-        only.holders == 1 && matches!(others[..], [] | [Found { term: Term { kind: Kind::Everyday, .. }, .. }])
-    };
-    let is_telling = match subjects[..] {
-        [] => false,
-        [only] => only.term.is_phrase || is_all_it_asks(only) || holds_a_product || words.opens_named_section(entry),
-        _ => true,
-    };
-    is_telling && subjects.iter().all(|found| found.is_in(entry))
+    let is_all_it_asks = others.len() <= 1 && others.iter().all(|found| found.term.kind == Kind::Everyday);
+    let is_telling = only.term.is_phrase
+        || (is_all_it_asks && only.holders == 1)
+        || words.products().any(|found| found.is_in(entry))
+        || words.opens_named_section(entry);
+    is_telling && only.is_in(entry)
 }
 
 pub(super) fn answers(question: &Question, asking: Asking, words: &Matches, entry: usize, meaning: Meaning) -> bool {
