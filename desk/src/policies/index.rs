@@ -27,6 +27,8 @@ pub(super) struct Entry {
     length: f32,
     /// The meaning of the word that limits it to some items or orders.
     pub special_case: Option<String>,
+    /// It opens with a yes or a no, as an FAQ's answer does.
+    pub is_verdict: bool,
     terms: Vec<(u64, Occurrence)>,
 }
 
@@ -75,8 +77,9 @@ impl Entry {
             }
         }
         let special_case = sentences(text).first().and_then(|first| special_case(first));
+        let is_verdict = text.split_once([',', '.', '!']).is_some_and(|(word, _)| ["Yes", "No"].contains(&word));
         let (stated, section, terms) = (text.len(), section.cloned(), terms.into_iter().collect());
-        Some(Self { paragraph: paragraph.clone(), stated, section, length, special_case, terms })
+        Some(Self { paragraph: paragraph.clone(), stated, section, length, special_case, is_verdict, terms })
     }
 
     pub(super) fn text(&self) -> &str {

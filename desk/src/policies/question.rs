@@ -67,6 +67,8 @@ pub(crate) struct Term {
 pub(crate) struct Question {
     pub terms: Vec<Term>,
     pub(super) wants_yes_or_no: bool,
+    /// It asks only what, how, why, where or which.
+    pub(super) is_open: bool,
 }
 
 impl Term {
@@ -107,7 +109,10 @@ impl Question {
             sentences(query).iter().map(|text| read_question(&gloss(text).tokens)).collect();
         let any_asks = sentences.iter().any(|parts| asks(parts));
         let is_closed = |parts: &Vec<Part>| matches!(parts[..], [Part::Grammar(Role::Be | Role::May | Role::Will), ..]);
-        let mut question = Self { terms: Vec::new(), wants_yes_or_no: sentences.iter().any(is_closed) };
+        let opens = |parts: &Vec<Part>| matches!(parts[..], [Part::Grammar(Role::Asking | Role::Which), ..]);
+        let wants_yes_or_no = sentences.iter().any(is_closed);
+        let mut question =
+            Self { terms: Vec::new(), wants_yes_or_no, is_open: !wants_yes_or_no && sentences.iter().any(opens) };
         for parts in &sentences {
             let background = any_asks && !asks(parts);
             let mut add = |meaning: String, kind: Option<Kind>| {

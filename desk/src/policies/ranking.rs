@@ -23,6 +23,9 @@ const USUAL_NEIGHBOURS: f32 = 2.0;
 const OPENS_THE_SECTION: f32 = 0.25;
 /// The rule for sale items is not the answer to a question on items at large.
 const ANOTHER_CASE: f32 = -0.4;
+/// A paragraph that opens with a yes or a no was written for a question that takes one.
+const VERDICT_WANTED: f32 = 0.3;
+const VERDICT_UNWANTED: f32 = -0.8;
 /// For each unit of agreement on a theme, of which a sure match has about five.
 const THEME: f32 = 0.2;
 /// Only the best so many by closeness and keywords are compared by theme, which bounds that work.
@@ -43,12 +46,15 @@ pub(super) fn rank(
     k: usize,
 ) -> Vec<Hit> {
     let words = Matches::new(index, question);
+    let for_a_verdict =
+        VERDICT_WANTED * f32::from(question.wants_yes_or_no) + VERDICT_UNWANTED * f32::from(question.is_open);
     let mut scores = with_their_files(index, closeness);
     for (entry, score) in scores.iter_mut().enumerate() {
         *score += KEYWORDS * words.share(entry)
             + EVERY_SUBJECT * f32::from(words.holds_several_subjects(entry))
             + OPENS_THE_SECTION * f32::from(words.opens_named_section(entry) || words.states_the_rule_for_it(entry))
-            + ANOTHER_CASE * f32::from(words.is_for_another_case(entry));
+            + ANOTHER_CASE * f32::from(words.is_for_another_case(entry))
+            + for_a_verdict * f32::from(index.entries[entry].is_verdict);
     }
     let mut order = best(&scores, k.max(CANDIDATES));
     for (place, &entry) in order.iter().enumerate() {

@@ -55,6 +55,14 @@ async fn the_rule_for_a_special_case_answers_only_a_question_on_that_case() {
 }
 
 #[tokio::test]
+async fn a_paragraph_that_opens_with_a_yes_is_for_a_question_that_takes_one() {
+    let shelf = Shelf::empty().await;
+    shelf.write("faq.md", "Yes, we wrap a gift in paper.\n\nWe wrap a gift in paper or in cloth.");
+    assert_eq!(shelf.policies.find("Do you wrap a gift in paper?", 1).await.unwrap()[0].paragraph.id, "faq-0");
+    assert_eq!(shelf.policies.find("Which paper do you wrap a gift in?", 1).await.unwrap()[0].paragraph.id, "faq-1");
+}
+
+#[tokio::test]
 async fn the_first_hits_are_the_same_however_many_are_asked_for() {
     let shelf = Shelf::demo().await;
     let all = shelf.policies.find("how long does a refund take", 100).await.unwrap();
