@@ -4,6 +4,7 @@ use super::{
     Routing,
     read::{Reading, Target},
     router::{Route, detect_language, embedding_text},
+    thread::Asked,
     turn::Turn,
 };
 use crate::{DeskError, models::EmbedInput};
@@ -71,7 +72,9 @@ impl Turn {
         let (has_number, is_awaited) = (!reading.orders.is_empty(), named.is_some_and(|order| !order.is_delivered()));
         // A guest's records say nothing.
         let is_known = !self.orders.is_empty();
+        let tells_what_was_asked = reason.is_some() && self.thread.asked == Some(Asked::Reason);
         move |intent| match intent {
+            Intent::Refund if tells_what_was_asked => EVIDENCE,
             Intent::RefundStatus if has_refund => EVIDENCE,
             // "It came broken, and you approved a refund" is a request when the ledger knows of none.
             Intent::RefundStatus if is_known && reason.is_some() => 1.0 / (EVIDENCE * EVIDENCE),

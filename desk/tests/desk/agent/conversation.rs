@@ -219,6 +219,34 @@ async fn a_question_that_names_no_purchase_gets_no_offer_on_the_only_order() {
 }
 
 #[tokio::test]
+async fn a_fault_told_with_praise_and_no_request_gets_no_offer() {
+    let shop = TestShop::demo().await;
+    shop.talk("arjun").await.say("my old bag came torn and broken, this one is perfect").await;
+    assert_eq!(shop.ledger().await, []);
+    shop.talk("arjun").await.say("the bag came torn and broken, the colour is great but refund it").await;
+    assert_eq!(shop.ledger().await, [("5208".into(), rupees(499), Status::Offered)]);
+}
+
+#[tokio::test]
+async fn a_question_on_an_order_is_searched_for_by_its_item() {
+    let shop = TestShop::demo().await;
+    let mut priya = shop.talk("priya").await;
+    priya.say("what is the warranty policy for 4471?").await;
+    let search = priya.last_run().steps.iter().find(|step| step.name == "search_policies").unwrap();
+    assert_eq!(search.args["query"], "what is the warranty policy for Wireless earphones?");
+}
+
+#[tokio::test]
+async fn a_stray_message_is_not_answered_for_one_shared_word() {
+    let shop = TestShop::demo().await;
+    let mut arjun = shop.talk("arjun").await;
+    for text in ["will it rain tomorrow", "what is the weather in Mumbai"] {
+        arjun.say(text).await;
+        assert_eq!(arjun.last_run().outcome, Outcome::OffTopic, "{text}");
+    }
+}
+
+#[tokio::test]
 async fn nothing_is_off_topic_that_names_a_product_of_the_shop() {
     let shop = TestShop::demo().await;
     for (text, outcome) in
