@@ -69,6 +69,11 @@ fn the_fifth_batch_shows_no_false_sentence_and_most_true_ones() {
 }
 
 #[test]
+fn the_sixth_batch_shows_no_false_sentence_and_most_true_ones() {
+    meets_the_targets("sixth", include_str!("../../tests/sentences/sixth.txt"));
+}
+
+#[test]
 fn no_rule_that_lets_a_rewording_through_lets_a_false_one_through() {
     let Tally { true_withheld, false_shown, .. } = tally(include_str!("../../tests/sentences/abuse.txt"));
     assert_eq!(false_shown, Vec::<String>::new());

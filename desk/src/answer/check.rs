@@ -7,13 +7,15 @@ use super::{
     exceptions::{excepts, without_exception},
     facts::{Fact, Line},
     plain,
+    spans::Spans,
     statement::Statement,
     support::{Told, Withheld, overlap, support},
+    swaps::WordOrder,
     verdict::{settles, take_opening},
 };
 use crate::{
     policies::{Question, terms_of},
-    words::{Part, gloss_as, read},
+    words::{Glossed, Part, gloss_as, read},
 };
 use domain::{language::Language, policy::Paragraph};
 
@@ -97,17 +99,8 @@ impl Check {
         if let Some(&idle) = cited.iter().find(|&&at| !claims.iter().any(|claim| self.back(claim, &[at]).is_ok())) {
             return Err(Withheld::IdleCitation(self.facts[idle].citation.n));
         }
-        let bearings = Bearings::of(&glossed);
-        let is_turned = |(claim, backing): (&Statement, &Backing)| {
-            let Line { bearings: given, points, .. } = &self.facts[backing.fact].lines[backing.line];
-            let fact = &points[backing.point].statement;
-            bearings.reverse(given)
-                || bearings.make_a_doer(claim, given)
-                || given.name_another_doer(claim, fact)
-                || given.name_a_lost_destination(claim, fact)
-        };
-        if claims.iter().zip(&backings).any(is_turned) {
-            return Err(Withheld::Direction);
+        for (claim, backing) in claims.iter().zip(&backings) {
+            self.keeps_the_sense(&glossed, claim, backing)?;
         }
         if verdict.is_some_and(|yes| !settles(yes, &claims[0], &self.question, &self.asked, &self.facts)) {
             return Err(Withheld::Verdict);
@@ -116,6 +109,25 @@ impl Check {
             return Err(Withheld::Repeats);
         }
         Ok(Passed { text, language: glossed.language, backings, last_clause: clauses.pop() })
+    }
+
+    /// The rules that need the prepositions and the word order, which a statement does not keep.
+    fn keeps_the_sense(&self, sentence: &Glossed, claim: &Statement, backing: &Backing) -> Result<(), Withheld> {
+        let Line { bearings: given, spans, order, points, .. } = &self.facts[backing.fact].lines[backing.line];
+        let (bearings, fact) = (Bearings::of(sentence), &points[backing.point].statement);
+        let is_turned = bearings.reverse(given)
+            || bearings.make_a_doer(claim, given)
+            || given.name_another_doer(claim, fact)
+            || (claim.verb_last == fact.verb_last && WordOrder::of(sentence).swaps_two_words(order));
+        if is_turned {
+            Err(Withheld::Direction)
+        } else if let Some(case) = given.lost_case(claim, fact) {
+            Err(Withheld::Dropped(case))
+        } else if Spans::of(sentence).change_sense(spans, claim, fact) {
+            Err(Withheld::Span)
+        } else {
+            Ok(())
+        }
     }
 
     /// The clause as a statement, less an exception that another sentence of a fact makes.

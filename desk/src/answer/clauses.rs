@@ -28,7 +28,12 @@ pub(super) fn clauses(parts: &[Part], verb_last: bool, before: Option<&Clause>) 
         let opening: Vec<Part> = rest.drain(..opening_length(&rest, verb_last)).collect();
         let is_continued = opening.is_empty() && found.last().is_some_and(|last| is_second_verb(&last.body, &rest));
         let is_gapped = opening.is_empty() && !found.is_empty() && !rest.iter().any(is_verb);
-        if !verb_last && !is_continued && !is_gapped {
+        // In `refunds go to your card and take 5 days`, `take` gives no instruction.
+        let shares_subject = joiner == [Role::And]
+            && opening.is_empty()
+            && rest.first().is_some_and(is_verb)
+            && found.last().is_some_and(|last| !last.body.first().is_some_and(is_person));
+        if !verb_last && !is_continued && !is_gapped && !shares_subject {
             rest.drain(..rest.iter().take_while(|part| part.role() == Some(Role::Filler)).count());
             rest = with_its_doer(&rest);
         }
@@ -38,6 +43,11 @@ pub(super) fn clauses(parts: &[Part], verb_last: bool, before: Option<&Clause>) 
             if verb_last {
                 earlier.body.extend_from_slice(shared_ending(&earlier.body, &clause.body));
                 clause.body.extend_from_slice(shared_ending(&clause.body, &earlier.body));
+            }
+            // A condition that a comma sets off at the end holds for both halves.
+            let closing = clause.body.windows(2).position(|two| two == [Part::Mark(','), Part::Grammar(Role::If)]);
+            if let Some(at) = closing.filter(|_| joiner.contains(&Role::And)) {
+                earlier.body.extend_from_slice(&clause.body[at..]);
             }
             clause.follow(earlier, &joiner, verb_last);
         } else if let Some(earlier) = before.filter(|_| !clause.opening.iter().any(opens_condition)) {

@@ -1,6 +1,7 @@
 //! The fact's own words can run the other way: who pays whom, what goes where, and which comes first.
 
 use super::{
+    doers::is_active,
     statement::Statement,
     support::{Withheld, is_essential},
     wording::WORDING,
@@ -12,7 +13,9 @@ use crate::words::{Glossed, LEXICON, Part, Role, Token};
 pub(super) struct Bearings {
     meanings: Vec<String>,
     marked: Vec<(Bearing, String)>,
-    /// The words after `our` or `your`, and whether they are ours.
+    /// The words that `to`, `from` or `by` ties to a number just before it.
+    cases: Vec<String>,
+    /// The words after `our` or `your` and before `us` or `you`, and whether that is the shop.
     owned: Vec<(bool, String)>,
 }
 
@@ -26,18 +29,34 @@ enum Bearing {
 }
 
 impl Bearings {
-    /// Empty for a language with postpositions, whose glosses do not keep these words apart.
+    /// Of the postpositions of Hindi, the glosses keep only `from` apart.
     pub(super) fn of(text: &Glossed) -> Self {
         let mut bearings = Self::default();
         let owned = text.tokens.windows(2).filter_map(|two| match (two[0].word()?, two[1].word()?) {
             (owner @ ("our" | "your"), thing) => Some((owner == "our", LEXICON.meaning(thing))),
+            (verb, object @ ("us" | "you")) if WORDING.actions.has(verb) => {
+                Some((object == "us", format!("{verb} whom")))
+            }
             _ => None,
         });
         bearings.owned = owned.collect();
+        if text.verb_last {
+            let words = || text.tokens.iter().filter_map(Token::word);
+            let sources =
+                text.tokens.windows(2).filter(|two| two[1].word() == Some("from")).filter_map(|two| two[0].word());
+            bearings.marked = sources.map(|source| (Bearing::From, LEXICON.meaning(source))).collect();
+            bearings.meanings = words().map(|word| LEXICON.meaning(word)).collect();
+            return bearings;
+        }
+        bearings.cases = cases(&text.tokens);
+        // What one thing is exchanged `for` is what it turns into.
+        let trades = text.tokens.iter().filter_map(Token::word).any(|word| WORDING.trades.has_meaning_of(word));
         let mut open = None;
-        for token in text.tokens.iter().filter(|_| !text.verb_last) {
+        for token in &text.tokens {
             match token {
-                Token::Word(word) if word == "to" || word == "into" => open = Some(Bearing::To),
+                Token::Word(word) if word == "to" || word == "into" || (trades && word == "for") => {
+                    open = Some(Bearing::To)
+                }
                 Token::Word(word) if word == "from" => open = Some(Bearing::From),
                 Token::Word(word) if word == "than" => open = Some(Bearing::Than),
                 Token::Word(word) if word == "by" => open = Some(Bearing::By),
@@ -55,11 +74,13 @@ impl Bearings {
 
     /// `the driver must report it`, for `it must be reported to the driver`.
     pub(super) fn make_a_doer(&self, claim: &Statement, fact: &Self) -> bool {
-        let Some(deed) = claim.deed.as_ref().filter(|deed| deed.is_active() && is_essential(&deed.verb)) else {
-            return false;
-        };
-        let receiver = deed.subject.as_ref().map(|subject| (Bearing::To, LEXICON.meaning(&subject.written)));
-        receiver.is_some_and(|receiver| fact.marked.contains(&receiver) && !self.marked.contains(&receiver))
+        claim.sequence.windows(2).any(|two| {
+            let [Part::Word(doer), Part::Word(verb)] = two else { return false };
+            let receiver = (Bearing::To, LEXICON.meaning(&doer.written));
+            let hands_over = is_essential(verb) || ["give", "pay"].contains(&verb.meaning.as_str());
+            let is_turned = fact.marked.contains(&receiver) && !self.marked.contains(&receiver);
+            is_turned && hands_over && is_active(verb) && claim.deed.as_ref().is_none_or(|deed| deed.verb == *verb)
+        })
     }
 
     /// `we set the dates`, for `dates are set by the publisher`.
@@ -69,13 +90,17 @@ impl Bearings {
             && self.marked.iter().any(|(bearing, doer)| *bearing == Bearing::By && is_dropped(WORDING.same.of(doer)))
     }
 
-    /// `we deliver in 15 days`, for `we deliver to the islands in 15 days`.
-    pub(super) fn name_a_lost_destination(&self, claim: &Statement, fact: &Statement) -> bool {
-        let is_dropped = |place: &str| fact.says(place) && !claim.says(place) && !LEXICON.neutral.contains(place);
-        let places = || self.marked.iter().filter(|(bearing, _)| *bearing == Bearing::To);
-        !claim.quantities.is_empty()
-            && (fact.says("deliv") || fact.says("dispatch"))
-            && places().any(|(_, place)| is_dropped(WORDING.same.of(place)))
+    /// Whom or where a number is for: `10% off to students`, `we deliver to the islands in 15 days`.
+    pub(super) fn lost_case(&self, claim: &Statement, fact: &Statement) -> Option<String> {
+        claim.quantities.first()?;
+        let is_for_some = ["deliv", "dispatch", "discount"].iter().any(|meaning| fact.says(meaning));
+        let places = self.marked.iter().filter(|(bearing, _)| is_for_some && *bearing == Bearing::To);
+        let cases: Vec<&str> =
+            places.map(|(_, place)| place).chain(&self.cases).map(|case| WORDING.same.of(case)).collect();
+        let mut words = fact.words.iter().map(|(word, _)| word);
+        let lost = words
+            .find(|word| cases.contains(&word.meaning.as_str()) && is_essential(word) && !claim.says(&word.meaning));
+        lost.map(|word| word.written.clone())
     }
 
     /// `from Singapore` for `to Singapore`, `vouchers into points` for the reverse, or `your workshop` for `ours`.
@@ -92,6 +117,21 @@ impl Bearings {
                 })
             })
     }
+}
+
+fn cases(tokens: &[Token]) -> Vec<String> {
+    let is_article = |word: &&str| matches!(LEXICON.role(word), Some(Role::Filler | Role::Your));
+    let after_numbers = tokens.split(|token| matches!(token, Token::Number(_))).skip(1);
+    let case = |rest: &[Token]| {
+        let mut words = rest.iter().map_while(Token::word).skip_while(|word| LEXICON.role(word).is_none());
+        let preposition = words.next().filter(|word| ["to", "from", "by", "via"].contains(word))?;
+        let case = words.find(|word| !is_article(word))?;
+        // `7 days from delivery` only says when the count starts.
+        let starts_a_count = preposition == "from"
+            && rest.iter().take(2).filter_map(Token::word).any(|unit| WORDING.periods.has(unit.trim_end_matches('s')));
+        (!starts_a_count).then(|| LEXICON.meaning(case))
+    };
+    after_numbers.filter_map(case).collect()
 }
 
 pub(super) fn direction(claim: &Statement, fact: &Statement) -> Result<(), Withheld> {

@@ -27,11 +27,10 @@ impl Deed {
             .find(|part| part.word().is_some())?;
         Some(Self { subject: subject.last().cloned(), passive: is_participle(verb), verb: verb.word()?.clone() })
     }
+}
 
-    pub(super) fn is_active(&self) -> bool {
-        let written = &self.verb.written;
-        WORDING.actions.has(written) || written.strip_suffix('s').is_some_and(|base| WORDING.actions.has(base))
-    }
+pub(super) fn is_active(verb: &Word) -> bool {
+    WORDING.actions.has(&verb.written) || verb.written.strip_suffix('s').is_some_and(|base| WORDING.actions.has(base))
 }
 
 /// `We` or `You` as the doer, with the meaning of its verb.
@@ -88,12 +87,12 @@ fn turns_the_voice(claim: &Statement, fact: &Statement) -> bool {
     let is_done_to = fact.deed.as_ref().is_some_and(|given| {
         given.passive && given.verb.meaning == said.verb.meaning && given.subject.as_ref().is_some_and(is_subject)
     });
-    said.is_active()
+    is_active(&said.verb)
         && ((is_done_to && !WORDING.either_voice.means(&said.verb))
             || (said.verb.meaning == "pay" && fact.words.windows(2).any(charges)))
 }
 
-fn names_a_payout(statement: &Statement) -> bool {
+pub(super) fn names_a_payout(statement: &Statement) -> bool {
     statement.words.iter().any(|(word, _)| WORDING.payouts.means(word))
 }
 
@@ -119,14 +118,23 @@ fn turns_the_money(claim: &Statement, fact: &Statement) -> bool {
     }
 }
 
-/// `if you cancel`, for `if we cancel`.
+/// `if you cancel`, for `if we cancel`; `after you inspect it`, for `after it is inspected`.
 fn swaps_any_actor(claim: &Statement, fact: &Statement) -> bool {
     // Either side may cancel, so `if it is cancelled` names neither.
     let is_open = |verb: &str| {
         verb == "cancel" && fact.words.iter().any(|(word, place)| word.meaning == verb && place.in_condition)
     };
     let mut added = claim.actors.iter().filter(|said| !fact.actors.contains(said));
-    added.any(|(_, verb)| is_open(verb) || fact.actors.iter().any(|(_, given)| given == verb))
+    let is_the_shops = |who: Role, verb: &str| {
+        who == Role::You
+            && fact
+                .words
+                .iter()
+                .any(|(word, place)| word.meaning == verb && place.in_condition && WORDING.shops_do.means(word))
+    };
+    added.any(|(who, verb)| {
+        is_open(verb) || is_the_shops(*who, verb) || fact.actors.iter().any(|(_, given)| given == verb)
+    })
 }
 
 fn swaps_actor(claim: &Statement, fact: &Statement) -> bool {

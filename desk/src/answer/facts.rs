@@ -4,10 +4,12 @@ use super::{
     Sentence,
     clauses::{Clause, clauses},
     direction::Bearings,
-    plain,
+    plain, pointers,
     readings::readings,
+    spans::Spans,
     statement::Statement,
     support::Told,
+    swaps::WordOrder,
 };
 use crate::{
     policies::{Question, terms_of},
@@ -35,6 +37,8 @@ pub(super) struct Fact {
 pub(super) struct Line {
     pub text: String,
     pub bearings: Bearings,
+    pub spans: Spans,
+    pub order: WordOrder,
     pub points: Vec<Point>,
 }
 
@@ -60,6 +64,7 @@ impl Fact {
         let mut last: Option<Clause> = None;
         let mut wanted = false;
         let mut warranty = None;
+        let mut earlier = Vec::new();
         for at in if is_list { 0..texts.len() } else { around(&texts, best) } {
             let glossed = plain::glossed(texts[at], &language);
             let parts = plain::parts(&glossed);
@@ -71,13 +76,22 @@ impl Fact {
                 before.points.iter_mut().for_each(|point| point.owed = true);
             }
             let mut found = clauses(&parts, glossed.verb_last, last.as_ref());
+            pointers::name(&mut found, &glossed, &earlier, last.as_ref());
             // What is `not covered` is so by the warranty that the paragraph has spoken of.
             warranty = warranty.or_else(|| parts.iter().find(|part| means(part, "warranti")).cloned());
             for clause in found.iter_mut().filter(|clause| clause.body.iter().any(|part| means(part, "includ"))) {
                 clause.antecedent.extend(warranty.clone());
             }
             let (text, bearings) = (texts[at].to_owned(), Bearings::of(&glossed));
-            lines.push(Line { text, bearings, points: points(&found, glossed.verb_last, question, wanted) });
+            let (spans, order) = (Spans::of(&glossed), WordOrder::of(&glossed));
+            lines.push(Line {
+                text,
+                bearings,
+                spans,
+                order,
+                points: points(&found, glossed.verb_last, question, wanted),
+            });
+            earlier.push(glossed);
             last = found.pop();
         }
         let heading = paragraph.headings.last().map(|heading| plain::parts(&gloss(heading))).unwrap_or_default();

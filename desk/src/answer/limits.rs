@@ -5,6 +5,7 @@ use super::{
     phrases::{Need, Phrase},
     statement::Statement,
     support::{Told, Withheld, is_essential},
+    wording::WORDING,
 };
 use crate::words::{Bound, Measure, Role, Word};
 
@@ -21,6 +22,11 @@ pub(super) fn limits(claim: &Statement, fact: &Statement) -> Result<Told, Withhe
     if fact.writes("no_extra") && claim.says("free") && !claim.writes("no_") && !is_a_service {
         return Err(Withheld::Dropped("extra".to_owned()));
     }
+    if let Some((kind, _)) =
+        fact.kinds.iter().find(|(kind, noun)| claim.says(&noun.meaning) && !claim.says(&kind.meaning))
+    {
+        return Err(Withheld::Dropped(kind.written.clone()));
+    }
     let mut told = Told::Fully;
     let is_specific =
         !claim.quantities.is_empty() || claim.words.iter().filter(|(word, _)| is_essential(word)).count() >= 3;
@@ -29,6 +35,7 @@ pub(super) fn limits(claim: &Statement, fact: &Statement) -> Result<Told, Withhe
         match phrase.need {
             // What is free `to Delhi` is not free.
             Need::Detail if is_specific && (!claim.says("free") || !claim.quantities.is_empty()) => {}
+            _ if is_a_motive(phrase) => {}
             Need::Condition(Role::Before) if fact.has(Role::Must) => {}
             _ => return Err(Withheld::Dropped(missing.written.clone())),
         }
@@ -48,6 +55,11 @@ pub(super) fn limits(claim: &Statement, fact: &Statement) -> Result<Told, Withhe
         told = Told::Partly;
     }
     Ok(told)
+}
+
+/// `for hygiene reasons` says why, whereas `for medical reasons` may say when.
+fn is_a_motive(phrase: &Phrase) -> bool {
+    matches!(&phrase.entries.concat()[..], [motive, noun] if WORDING.motives.means(motive) && noun.meaning == "reason")
 }
 
 /// A word of the phrase, unless the claim keeps one of its entries whole.
@@ -70,6 +82,15 @@ pub(super) fn missing_from<'a>(phrase: &'a Phrase, claim: &Statement, fact: &Sta
     if slight.iter().any(|entry| entry.len() > 1 && entry.iter().all(is_kept)) {
         return None;
     }
+    // To name its subject is not to keep `once your friend orders`.
+    if let (Need::Condition(_), [words]) = (phrase.need, &phrase.entries[..])
+        && let [_, verb] = &words[..]
+        && verb.written.ends_with('s')
+        && !claim.has_conditions()
+        && !is_kept(verb)
+    {
+        return Some(verb);
+    }
     // A condition counts however slight its words: `after it is issued`.
     if entries.is_empty() && matches!(phrase.need, Need::Condition(_)) {
         let mut words = slight.into_iter().flatten();
@@ -85,14 +106,17 @@ pub(super) fn missing_from<'a>(phrase: &'a Phrase, claim: &Statement, fact: &Sta
 /// The claim says it in other words: what is `covered` is under warranty, and what is sent you `get`.
 fn is_understood(word: &Word, claim: &Statement, fact: &Statement) -> bool {
     let you_get = claim.actor.as_ref().is_some_and(|(who, verb)| *who == Role::You && verb == "get");
+    let is_timed = claim.measures(Measure::Duration).next().is_some();
     match word.meaning.as_str() {
         "warranti" => claim.writes("covered"),
         "buy" => claim.writes("purchas"),
         "minimum" => claim.quantities.iter().any(|(said, _)| said.bound == Some(Bound::AtLeast)),
-        "sell" => claim.says("avail") || (claim.says("buy") && claim.has(Role::May)),
-        "deliv" => word.written == "delivered" && (claim.says("arriv") || claim.says("reach")),
+        "readi" => claim.says("take") && is_timed,
+        "refund" | "return" => you_get && claim.says("back"),
+        "sell" => claim.says("avail") || claim.says("come") || (claim.says("buy") && claim.has(Role::May)),
+        "deliv" => (word.written == "delivered" || is_timed) && (claim.says("arriv") || claim.says("reach")),
         "keep" => claim.writes("stored"),
-        "includ" => you_get || claim.has(Role::Have) || claim.says("warranti"),
+        "includ" => you_get || claim.says("appli") || claim.has(Role::Have) || claim.says("warranti"),
         // An `extra charge` is a charge, but an `extra key` is not every key.
         "extra" => fact
             .words
@@ -106,7 +130,8 @@ fn is_understood(word: &Word, claim: &Statement, fact: &Statement) -> bool {
 /// What is all needed does not become a choice, nor one of several outcomes the only one.
 pub(super) fn lists(claim: &Statement, fact: &Statement) -> Result<(), Withheld> {
     let adds = |role| claim.has(role) && !fact.has(role);
-    let loosens_needs = adds(Role::Or) && fact.has(Role::And) && fact.has(Role::Must);
+    let loosens_needs =
+        adds(Role::Or) && fact.has(Role::And) && (fact.has(Role::Must) || !(claim.negated || claim.has(Role::May)));
     let loosens_conditions = claim.in_conditions.contains(&Role::Or)
         && fact.in_conditions.contains(&Role::And)
         && !fact.in_conditions.contains(&Role::Or);
@@ -114,7 +139,11 @@ pub(super) fn lists(claim: &Statement, fact: &Statement) -> Result<(), Withheld>
         Err(Withheld::Invented("or".to_owned()))
     } else if adds(Role::And) && fact.has(Role::Or) && !fact.negated {
         Err(Withheld::Invented("and".to_owned()))
-    } else if adds(Role::Example) && claim.measures(Measure::Money).next().is_some() && !fact.says("includ") {
+    } else if adds(Role::Example)
+        && !claim.quantities.is_empty()
+        && (fact.has(Role::And) || claim.measures(Measure::Money).next().is_some())
+        && !fact.says("includ")
+    {
         Err(Withheld::Invented("including".to_owned()))
     } else if fact.has_several_outcomes() && !claim.has(Role::Or) {
         Err(Withheld::Dropped("or".to_owned()))

@@ -1,6 +1,6 @@
 //! A policy says what may or must always happen. A sentence may not make a deed or a promise of that.
 
-use super::{statement::Statement, support::Withheld};
+use super::{doers::names_a_payout, statement::Statement, support::Withheld};
 use crate::words::{Measure, Role};
 
 pub(super) fn no_deed(claim: &Statement, fact: &Statement) -> Result<(), Withheld> {
@@ -32,16 +32,26 @@ pub(super) fn mood(claim: &Statement, fact: &Statement) -> Result<(), Withheld> 
         return Err(Withheld::Invented("only".to_owned()));
     }
     let has_limit = (!claim.quantities.is_empty() || claim.says("free")) && !claim.has(Role::Your);
-    let hardens = drops(Role::May) && !fact.negated && (claim.has(Role::Must) || !has_limit);
+    // `We may refuse` and `a fee may apply` tell of a chance, where `it can be returned` grants a right.
+    let is_a_chance = matches!(fact.actor, Some((Role::We, _)))
+        || fact
+            .deed
+            .as_ref()
+            .is_some_and(|deed| (fact.actor.is_none() && !fact.has(Role::Be)) || deed.verb.meaning == "cost");
+    let hardens = drops(Role::May) && !fact.negated && (claim.has(Role::Must) || !has_limit || is_a_chance);
     // `must not` forbids, as `cannot` does.
     let forbids = fact.negated && instructs && claim.has(Role::May);
-    // A fee, a minimum and an `only` are duties without a `must`.
+    // A fee, a minimum, an `only` and `you pay` are duties without a `must`.
     let binds = |statement: &Statement| {
-        let is_a_fee = statement.says("cost") && statement.measures(Measure::Money).next().is_some();
+        let is_a_fee = ["cost", "deposit", "advanc"].iter().any(|due| statement.says(due))
+            && statement.measures(Measure::Money).next().is_some();
         is_a_fee || statement.says("minimum") || statement.has(Role::Only)
     };
-    let is_owed = binds(fact) || fact.actor.is_some() || fact.says("pay") || fact.negated || is_general;
-    let softens = drops(Role::Must) && !binds(claim) && !forbids;
+    let hands_back = names_a_payout(fact) && claim.says("give") && !fact.says("give");
+    let is_owed =
+        binds(fact) || fact.actor.is_some() || fact.says("pay") || fact.negated || (is_general && !hands_back);
+    let pays = !is_modal && claim.actor.as_ref().is_some_and(|(who, verb)| *who == Role::You && verb == "pay");
+    let softens = drops(Role::Must) && !binds(claim) && !pays && !forbids;
     // What is sent back `to you` is nothing that you can do.
     let offers =
         adds(Role::May) && !fact.negated && fact.has(Role::You) && fact.actor.is_none() && !claim.has(Role::You);

@@ -45,6 +45,14 @@ pub(super) fn basis(claim: &Statement, fact: &Statement) -> Result<(), Withheld>
         }
         _ => {}
     }
+    // A sum, a count or a discount for an item is not one for the order, nor the reverse.
+    let is_counted =
+        claim.says("discount") || claim.quantities.iter().any(|(said, _)| said.measure() != Measure::Duration);
+    let trades = |said, given| claim.says(said) && !claim.says(given) && fact.says(given) && !fact.says(said);
+    let drops_each = fact.says("all") && fact.says("item") && !claim.says("item") && claim.says("cost");
+    if is_counted && (trades("order", "item") || trades("item", "order") || drops_each) {
+        return Err(Withheld::Dropped(if fact.says("item") { "item" } else { "order" }.to_owned()));
+    }
     // `order` is a neutral word, but `10 days of your order` is not `10 days of delivery`.
     let (said, given) = (&claim.basis.since, &fact.basis.since);
     let is_moved = said.first().is_some_and(|first| first == "order" && !given.contains(first))

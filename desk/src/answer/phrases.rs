@@ -116,6 +116,10 @@ impl Phrasing {
                 }
                 _ if !is_main => {}
                 Part::Grammar(Role::Link) if self.verb_last => self.start(Need::Core),
+                // Of `can be booked online or by phone`, either way will do.
+                Part::Grammar(Role::Link)
+                    if stretch.parts[..at].contains(&Part::Grammar(Role::May))
+                        && stretch.parts[at - 1].role() == Some(Role::Or) => {}
                 Part::Grammar(Role::Link) => {
                     // `₹90 to ship` is no price of the thing itself.
                     let is_priced =

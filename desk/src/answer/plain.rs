@@ -86,6 +86,7 @@ pub(super) fn parts(glossed: &Glossed) -> Vec<Part> {
         } else if parts[at].role() == Some(Role::AtMost) && goes_on {
             bind(&mut parts[at..], Bound::AtMost);
         }
+        let gives_money_back = returns_money(&parts, at, glossed.verb_last);
         let Part::Word(word) = &mut parts[at] else { continue };
         // `lagane ka`, `dene par`: inside a clause these are no light verbs.
         if glossed.verb_last && goes_on && ["take", "give"].contains(&word.written.as_str()) {
@@ -99,12 +100,25 @@ pub(super) fn parts(glossed: &Glossed) -> Vec<Part> {
             "no_charge" | "no_extra_charge" => "free",
             // What `ships` in 2 days has not arrived by then.
             "ship" | "ships" | "shipped" if is_timed => "dispatch",
+            _ if gives_money_back => "refund",
             "price" | "rate" if has_sum => "cost",
             written => verb_last::root(written).filter(|_| glossed.verb_last).unwrap_or(WORDING.same.of(&word.meaning)),
         }
         .to_owned();
     }
     parts
+}
+
+/// A deposit or a fee that is `returned` is refunded.
+fn returns_money(parts: &[Part], at: usize, verb_last: bool) -> bool {
+    let is_verb_or_not = |part: &&Part| part.role().is_some_and(|role| is_verb(part) || role == Role::Not);
+    let subject = parts[..at].iter().rev().find(|part| !is_verb_or_not(part)).and_then(Part::word);
+    let ends_the_clause = parts[at + 1..].iter().take(1).all(|part| is_verb_or_not(&part));
+    parts[at]
+        .word()
+        .is_some_and(|word| word.written == "returned" || (verb_last && ends_the_clause && word.written == "return"))
+        && (verb_last || !parts[..at].iter().any(|part| part.role() == Some(Role::Scope)))
+        && subject.is_some_and(|subject| ["cost", "deposit", "advanc"].contains(&subject.meaning.as_str()))
 }
 
 fn tells_a_time(part: &Part) -> bool {

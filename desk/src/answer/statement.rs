@@ -7,6 +7,7 @@ use super::{
     numbers::Basis,
     phrases::{Need, Phrase, Phrasing},
     stretches::{Stretch, StretchKind, negates, negations, stretches},
+    wording::WORDING,
 };
 use crate::words::{LEXICON, Measure, Part, Quantity, Role, Word};
 
@@ -65,6 +66,8 @@ pub(super) struct Statement {
     pub antecedent: Vec<Word>,
     /// Meanings that a preposition joins, in their order: `Monday to Saturday`.
     pub joined: Vec<(String, String)>,
+    /// A slight word that here tells one kind from another, with its noun: `standard shipping`, `courier fee`.
+    pub kinds: Vec<(Word, Word)>,
     /// It opens with `only`, which then limits the subject rather than a condition.
     pub only_the_subject: bool,
     /// It opens with `your`, so it tells of this customer's case.
@@ -102,6 +105,7 @@ impl Statement {
                 .collect(),
             antecedent: clause.antecedent.iter().filter_map(Part::word).cloned().collect(),
             joined: clause.body.windows(3).filter_map(joined).collect(),
+            kinds: kinds(&clause.body),
             only_the_subject: matches!(
                 clause.body[..],
                 [Part::Grammar(Role::Only), Part::Word(_) | Part::Grammar(Role::Filler), ..]
@@ -184,6 +188,16 @@ impl Statement {
 fn joined(three: &[Part]) -> Option<(String, String)> {
     let [Part::Word(first), Part::Grammar(Role::Link), Part::Word(second)] = three else { return None };
     Some((first.meaning.clone(), second.meaning.clone()))
+}
+
+fn kinds(parts: &[Part]) -> Vec<(Word, Word)> {
+    let kind = |at: usize| {
+        let (kind, noun) = (parts[at - 1].word()?, parts[at].word()?);
+        let follows_a_verb = at > 1 && is_verb(&parts[at - 2]);
+        let describes = WORDING.kinds.has(&kind.written) && !is_verb(&parts[at]) && !follows_a_verb;
+        describes.then(|| (kind.clone(), noun.clone()))
+    };
+    (1..parts.len()).filter_map(kind).collect()
 }
 
 /// `we refunded it`, `has arrived`, `we are sending`: done or under way, where a policy says what always holds.

@@ -32,6 +32,8 @@ pub(super) enum Withheld {
     Negation,
     #[error("it changes when \"{0}\" applies")]
     Timing(String),
+    #[error("it changes what a length of time measures")]
+    Span,
     #[error("it leaves out \"{0}\", which limits the fact")]
     Dropped(String),
     #[error("it turns round a range, a comparison or who does what")]
@@ -87,6 +89,9 @@ fn words(claim: &Statement, fact: &Statement, heading: &[Word]) -> Result<(), Wi
         let is_context = heading.iter().chain(&fact.antecedent).any(|other| other.meaning == word.meaning);
         let is_slight = LEXICON.neutral.contains(&word.meaning)
             && !(place.in_condition && given.iter().any(|given| given.in_condition && !given.leads));
+        if given.is_empty() && !is_idle(word, fact) {
+            return Err(Withheld::Invented(word.written.clone()));
+        }
         if is_slight || (given.is_empty() && (is_context || is_implied(word, claim, fact))) {
             continue;
         }
@@ -120,16 +125,29 @@ fn words(claim: &Statement, fact: &Statement, heading: &[Word]) -> Result<(), Wi
     }
 }
 
+/// Some neutral words do add: a deposit given `back`, cash that is `given`, a price for each as the `total`.
+fn is_idle(word: &Word, fact: &Statement) -> bool {
+    match word.meaning.as_str() {
+        "back" => ["refund", "return", "credit", "cashback"].iter().any(|meaning| fact.says(meaning)),
+        "give" => !accepts_a_tender(fact),
+        "total" => fact.basis.per.is_none() && !fact.says("all") && !fact.says("extra"),
+        _ => true,
+    }
+}
+
 /// Words that the fact already says in other ways: a price is a cost, and refunds above a limit are large ones.
 fn is_implied(word: &Word, claim: &Statement, fact: &Statement) -> bool {
     let money = |bound| fact.measures(Measure::Money).any(|sum| sum.bound == bound);
     let has_time = fact.measures(Measure::Duration).next().is_some();
-    let accepts_a_tender = fact.says("accept") && fact.words.iter().any(|(word, _)| WORDING.tenders.means(word));
     // Hindi's `lagta hai` and `lete hain` only close the clause.
     let is_light = claim.verb_last && claim.words.last().is_some_and(|(last, _)| last == word);
     match word.meaning.as_str() {
-        "cost" => money(None) || (fact.says("pay") && claim.has(Role::Must)),
-        "pay" => money(None) || accepts_a_tender || (fact.says("cost") && !fact.says("refund")),
+        "cost" => {
+            money(None)
+                || fact.words.last().is_some_and(|(last, _)| last.written == "extra")
+                || (fact.says("pay") && claim.has(Role::Must))
+        }
+        "pay" => money(None) || accepts_a_tender(fact) || (fact.says("cost") && !fact.says("refund")),
         "larg" => money(Some(Bound::AtLeast)),
         "small" => money(Some(Bound::AtMost)),
         "minimum" => fact.quantities.iter().any(|(given, _)| given.bound == Some(Bound::AtLeast)),
@@ -138,6 +156,8 @@ fn is_implied(word: &Word, claim: &Statement, fact: &Statement) -> bool {
         "arriv" | "reach" => fact.writes("deliver"),
         "warranti" => has_time && fact.writes("covered"),
         "window" => has_time,
+        "last" => has_time && (fact.says("warranti") || fact.says("valid")),
+        "allow" => fact.has(Role::May),
         "buy" => {
             fact.writes("purchas")
                 || (fact.says("sell") && claim.has(Role::May) && !claim.has(Role::We) && !fact.has(Role::May))
@@ -152,7 +172,11 @@ fn is_implied(word: &Word, claim: &Statement, fact: &Statement) -> bool {
     }
 }
 
+fn accepts_a_tender(fact: &Statement) -> bool {
+    fact.says("accept") && fact.words.iter().any(|(word, _)| WORDING.tenders.means(word))
+}
+
 pub(super) fn is_essential(word: &Word) -> bool {
     let is_slight = LEXICON.neutral.contains(&word.meaning) || LEXICON.optional.contains(&word.meaning);
-    !is_slight || ["taking", "giving"].contains(&word.written.as_str())
+    !is_slight || ["taking", "giving", "id"].contains(&word.written.as_str())
 }

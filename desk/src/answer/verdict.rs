@@ -1,9 +1,9 @@
 //! An opening `yes` or `no`, and whether the sentence after it settles the question.
 
-use super::{facts::Fact, statement::Statement, wording::WORDING};
+use super::{ellipsis::is_participle, facts::Fact, statement::Statement, support::is_essential, wording::WORDING};
 use crate::{
     policies::Question,
-    words::{Kind, LEXICON, Part, Role, Token},
+    words::{Kind, LEXICON, Part, Role, Token, Word},
 };
 
 /// The customer's words are no evidence: all that they asked must be in the supported statement.
@@ -20,9 +20,22 @@ pub(super) fn settles(yes: bool, claim: &Statement, question: &Question, asked: 
     let mut subjects = terms
         .filter(|(meaning, kind)| *kind != Kind::Everyday || matters(meaning))
         .filter(|(meaning, _)| !(waives && ["cost", "pay"].contains(meaning)));
-    let is_met = |meaning: &str| {
-        claim.words.iter().any(|(word, place)| word.meaning == meaning && (place.in_condition || place.negated != yes))
+    let is_asked = |word: &Word| WORDING.tenders.means(word) && asks(&word.meaning);
+    let names_the_tender = claim.words.iter().any(|(word, _)| is_asked(word))
+        && claim.words.iter().all(|(word, _)| is_asked(word) || !is_essential(word));
+    // A way of paying that the shop refuses is refused for all its goods, unless the facts join the two.
+    let is_the_goods = |meaning: &str| {
+        let naming = || points().map(|point| &point.statement).filter(|fact| fact.says(meaning));
+        naming().any(|fact| fact.subject.iter().any(|subject| subject == meaning))
+            && !naming().any(|fact| fact.words.iter().any(|(word, _)| is_asked(word)))
     };
+    let says = |meaning: &str| {
+        claim.words.iter().any(|(word, place)| word.meaning == meaning && (place.in_condition || place.negated != yes))
+            || (names_the_tender && (meaning == "pay" || (!yes && is_the_goods(meaning))))
+    };
+    // Search reads `pay for` and `store credit` as one term each.
+    let is_preposition = |word: &str| matches!(LEXICON.role(word), Some(Role::Scope | Role::Link));
+    let is_met = |term: &str| says(term) || term.split('_').all(|word| is_preposition(word) || says(word));
     let turns =
         |role| matches!(role, Role::Not | Role::Before | Role::After | Role::Unless | Role::AtLeast | Role::Only);
     let same_turns = asked
@@ -35,7 +48,22 @@ pub(super) fn settles(yes: bool, claim: &Statement, question: &Question, asked: 
     let widens = asked.iter().filter_map(Part::word).any(|word| {
         ["all", "alway", "anytim", "anyth", "still"].contains(&word.meaning.as_str()) && !claim.says(&word.meaning)
     });
-    claim.negated != yes && same_turns && same_numbers && !widens && subjects.all(|(meaning, _)| is_met(meaning))
+    claim.negated != yes
+        && !asks_what_happened(asked)
+        && same_turns
+        && same_numbers
+        && !widens
+        && subjects.all(|(meaning, _)| is_met(meaning))
+}
+
+/// No policy settles `has my refund been approved?` or `refund ho gaya kya?`.
+fn asks_what_happened(asked: &[Part]) -> bool {
+    let last = asked.iter().rfind(|part| part.mark().is_none() && part.role() != Some(Role::Asking));
+    match asked {
+        [Part::Grammar(Role::Past | Role::Have), ..] => true,
+        [Part::Grammar(Role::Be), Part::Grammar(Role::Speaker), ..] if last.is_some_and(is_participle) => true,
+        _ => last.and_then(Part::role) == Some(Role::Past),
+    }
 }
 
 /// Takes a `yes`, a `no` and any courtesies off the start. Gives the verdict, and whether there was a courtesy.

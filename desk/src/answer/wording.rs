@@ -21,7 +21,11 @@ pub(super) struct Wording {
     pub periods: List,
     pub after_a_count: List,
     pub means: List,
+    pub kinds: List,
+    pub trades: List,
+    pub motives: List,
     pub customers_do: List,
+    pub shops_do: List,
     pub written: Rewrites,
     pub english: Rewrites,
     pub verb_last: VerbLast,
@@ -66,6 +70,10 @@ impl List {
 
     pub(super) fn has_ending_of(&self, word: &str) -> bool {
         self.0.iter().any(|ending| word.ends_with(ending))
+    }
+
+    pub(super) fn has_meaning_of(&self, word: &str) -> bool {
+        self.0.iter().any(|listed| LEXICON.meaning(listed) == LEXICON.meaning(word))
     }
 
     pub(super) fn means(&self, word: &Word) -> bool {
