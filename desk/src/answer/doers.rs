@@ -145,7 +145,12 @@ fn swaps_actor(claim: &Statement, fact: &Statement) -> bool {
     let takes_over = |verb: &String| {
         let Some(Deed { subject: Some(doer), verb: given, passive: false }) = &fact.deed else { return false };
         let leads = claim.words.iter().any(|(word, place)| word.meaning == doer.meaning && place.leads);
-        leads && given.meaning == *verb && is_essential(given) && is_essential(doer) && given.written != "free"
+        leads
+            && !fact.has(Role::Be)
+            && given.meaning == *verb
+            && is_essential(given)
+            && is_essential(doer)
+            && given.written != "free"
     };
     match (&claim.actor, &fact.actor) {
         (Some((_, verb)), None) if takes_over(verb) => true,
@@ -164,7 +169,7 @@ fn swaps_actor(claim: &Statement, fact: &Statement) -> bool {
             // What the fact says is simply done, rather than may or must be, is not the customer's doing.
             let is_open = fact.has(Role::May) || fact.has(Role::Must) || fact.has(Role::You) || fact.negated;
             let is_light = verb != "give" && (LEXICON.neutral.contains(verb) || LEXICON.optional.contains(verb));
-            let is_anothers = !is_open && !is_light && !WORDING.customers_do.has(verb);
+            let is_anothers = !is_open && !is_light && !WORDING.customers_do.has_meaning_of(verb);
             let is_due = |deed: &Deed| deed.subject.as_ref().is_some_and(|subject| WORDING.dues.means(subject));
             let is_no_due = is_paid_out
                 || (!is_open

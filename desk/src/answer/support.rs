@@ -156,6 +156,8 @@ fn is_implied(word: &Word, claim: &Statement, fact: &Statement) -> bool {
         "arriv" | "reach" => fact.writes("deliver"),
         "warranti" => has_time && fact.writes("covered"),
         "window" => has_time,
+        "readi" => has_time && fact.says("take") && !claim.quantities.is_empty(),
+        "deliv" => has_time && fact.says("arriv") && fact.says("order") && !fact.has(Role::Must),
         "last" => has_time && (fact.says("warranti") || fact.says("valid")),
         "allow" => fact.has(Role::May),
         "buy" => {
