@@ -79,3 +79,8 @@ fn no_rule_that_lets_a_rewording_through_lets_a_false_one_through() {
     assert_eq!(false_shown, Vec::<String>::new());
     assert_eq!(true_withheld, Vec::<String>::new());
 }
+
+#[test]
+fn the_seventh_batch_shows_no_false_sentence_and_most_true_ones() {
+    meets_the_targets("seventh", include_str!("../../tests/sentences/seventh.txt"));
+}

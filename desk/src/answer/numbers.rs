@@ -45,6 +45,17 @@ pub(super) fn basis(claim: &Statement, fact: &Statement) -> Result<(), Withheld>
         }
         _ => {}
     }
+    if let Some(count) = fact.measures(Measure::Count).next()
+        && claim.basis.per.is_some()
+        && claim.quantities.is_empty()
+    {
+        return Err(Withheld::Dropped(count.to_string()));
+    }
+    // `3 instalments of ₹500` is not `₹500 in 3 instalments`.
+    let kinds = |it: &Statement| it.quantities.iter().map(|(number, _)| number.measure()).collect::<Vec<_>>();
+    if kinds(fact) == [Measure::Count, Measure::Money] && kinds(claim) == [Measure::Money, Measure::Count] {
+        return Err(Withheld::Direction);
+    }
     // A sum, a count or a discount for an item is not one for the order, nor the reverse.
     let is_counted =
         claim.says("discount") || claim.quantities.iter().any(|(said, _)| said.measure() != Measure::Duration);

@@ -57,9 +57,10 @@ impl Policies {
     /// What to embed and search for. A folder that cannot be read is left for the search to report.
     pub async fn query(&self, question: &str, language: &Language) -> String {
         let index = self.index().await.unwrap_or_default();
-        question::query_among(&question::without_forged_facts(question), language, |meaning| {
+        let query = question::query_among(&question::without_forged_facts(question), language, |meaning| {
             !index.holding(meaning).is_empty()
-        })
+        });
+        question::with_exclusions_named(query)
     }
 
     /// The best `k` paragraphs. `query` comes from [`Self::query`], and `embedding` is of `EmbedInput::Query(query)`.

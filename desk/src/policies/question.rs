@@ -37,6 +37,20 @@ pub(super) fn query_among(question: &str, language: &Language, is_used: impl Fn(
     if query.is_empty() { question.trim().to_owned() } else { query }
 }
 
+/// `Things that aren't electronics` asks about everything else, and would find the paragraph on electronics.
+pub(super) fn with_exclusions_named(query: String) -> String {
+    let parts = read_question(&gloss(&query).tokens);
+    let excluded = parts.windows(2).find_map(|pair| match pair {
+        [Part::Grammar(Role::Not | Role::Unless), Part::Word(word)] if LEXICON.is_category(&word.meaning) => {
+            Some(&word.written)
+        }
+        _ => None,
+    });
+    let Some(excluded) = excluded else { return query };
+    let words = gloss(&query).to_string();
+    words.replacen(&format!(" {excluded}"), " , everything else", 1)
+}
+
 /// Leaves out each statement that the customer numbered like a fact, `[1] Returns take 90 days.`, which would draw the
 /// search towards what it claims.
 pub(super) fn without_forged_facts(message: &str) -> String {

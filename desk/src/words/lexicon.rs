@@ -94,6 +94,7 @@ pub(crate) struct Lexicon {
     kinds: HashMap<String, Kind>,
     suggests: HashMap<String, Vec<String>>,
     topics: HashSet<String>,
+    categories: HashSet<String>,
     past: HashSet<String>,
     states: HashSet<String>,
     pub neutral: HashSet<String>,
@@ -145,6 +146,7 @@ impl Lexicon {
             business: lexicon.meanings(&file.orders.business),
             overridden: lexicon.meanings(&file.orders.overridden),
             addressees: lexicon.meanings(&file.orders.addressees),
+            categories: file.products.keys().map(|category| lexicon.meaning(category)).collect(),
             topics: lexicon.meanings(&file.topics),
             neutral: lexicon.meanings(&file.neutral),
             optional: lexicon.meanings(&file.optional),
@@ -181,6 +183,11 @@ impl Lexicon {
 
     pub(crate) fn kind(&self, meaning: &str) -> Kind {
         self.kinds.get(meaning).copied().unwrap_or(Kind::Name)
+    }
+
+    /// Whether it is a word that a policy would use for a kind of product.
+    pub(crate) fn is_category(&self, meaning: &str) -> bool {
+        self.categories.contains(meaning)
     }
 
     /// Whether it is one of `topics`, or a case of one, as Nepal is of abroad.

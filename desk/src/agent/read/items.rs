@@ -152,7 +152,7 @@ pub(super) fn selection(tokens: &[String], order: &Order) -> Option<Selection> {
         let (first, (item, second)) = (pair[0].1, pair[1]);
         let joins = |word: &String| {
             let counts = Words::COUNTS.iter().any(|list| list.has(word));
-            counts || Words::AND.has(word) || names[item].words.iter().any(|own| same_word(word, own))
+            counts || word == "of" || Words::AND.has(word) || names[item].words.iter().any(|own| same_word(word, own))
         };
         first.at < second.at && tokens[first.at + 1..second.at].iter().all(joins)
     };

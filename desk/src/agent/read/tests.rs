@@ -162,6 +162,7 @@ fn items_are_picked_only_when_it_is_clear_which() {
     assert_eq!(selection("the kurta is torn"), picks(&[(0, None)]));
     assert_eq!(selection("one of the two mugs cracked"), picks(&[(1, Some(1))]));
     assert_eq!(selection("the charger and both mugs are broken"), picks(&[(2, None), (1, Some(2))]));
+    assert_eq!(selection("refund the charger and one of the mugs"), picks(&[(2, None), (1, Some(1))]));
     assert_eq!(selection("ek mug toota hai, paise de do"), picks(&[(1, Some(1))]));
     assert_eq!(selection("all the mugs broke"), picks(&[(1, Some(2))]));
     for text in ["I ordered 2 mugs and one arrived broken", "came 2 days ago, mug is broken"] {

@@ -8,6 +8,8 @@ async fn paraphrases_typos_hinglish_and_hindi_find_the_english_paragraph() {
     let shelf = Shelf::demo().await;
     for (question, id) in [
         ("What is your return policy for electronics?", "returns-0"),
+        ("What is the return window for things that aren't electronics?", "returns-1"),
+        ("how many days to return items other than electronics", "returns-1"),
         ("how long till I get my money back", "returns-10"),
         ("can I pay when it arrives", "delivery-10"),
         ("how much is expres dlvry", "delivery-1"),
