@@ -76,7 +76,7 @@ impl Entry {
                 occurrence.opens_section |= is_opening && section.is_none_or(|section| section == heading);
             }
         }
-        let special_case = sentences(text).first().and_then(|first| special_case(first));
+        let special_case = special_case(text);
         let is_verdict = text.split_once([',', '.', '!']).is_some_and(|(word, _)| ["Yes", "No"].contains(&word));
         let (stated, section, terms) = (text.len(), section.cloned(), terms.into_iter().collect());
         Some(Self { paragraph: paragraph.clone(), stated, section, length, special_case, is_verdict, terms })

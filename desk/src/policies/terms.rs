@@ -36,7 +36,8 @@ pub(crate) fn terms_of(text: &str) -> Vec<String> {
 
 /// The kind of item or order that a text opens with: `sale` in `Final-sale items …`.
 pub(super) fn special_case(text: &str) -> Option<String> {
-    let parts = read(&gloss(text));
+    let words: Vec<&str> = text.split_whitespace().take(2 * MAX_OPENING_PARTS).collect();
+    let parts = read(&gloss(&words.join(" ")));
     let opening = &parts[..parts.len().min(MAX_OPENING_PARTS)];
     opening.windows(2).find_map(|pair| {
         let (kind, thing) = (&pair[0].word()?.meaning, &pair[1].word()?.meaning);
