@@ -103,8 +103,8 @@ impl Turn {
         reading.weigh_clauses(&self.text, &self.language, |clause| router.reason_in(clause));
         route.reason = route.reason.or(reading.reason());
         // With no reason the desk asks for one, so a doubtful request ends in a question and not in an offer.
-        let is_doubtful = !router.asks_for_money(&route) || self.may_want_nothing(reading);
-        if self.thread.asked.is_none() && route.intent == Intent::Refund && is_doubtful {
+        let is_doubtful = || !router.asks_for_money(&self.text, &route) || self.may_want_nothing(reading);
+        if self.thread.asked.is_none() && route.intent == Intent::Refund && is_doubtful() {
             route.reason = None;
         }
         step.finish(json!(route));

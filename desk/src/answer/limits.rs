@@ -129,17 +129,17 @@ fn is_understood(word: &Word, claim: &Statement, fact: &Statement) -> bool {
 
 /// What is all needed does not become a choice, nor one of several outcomes the only one.
 pub(super) fn lists(claim: &Statement, fact: &Statement) -> Result<(), Withheld> {
-    let adds = |role| claim.has(role) && !fact.has(role);
-    let loosens_needs =
-        adds(Role::Or) && fact.has(Role::And) && (fact.has(Role::Must) || !(claim.negated || claim.has(Role::May)));
+    let loosens_needs = claim.adds(Role::Or, fact)
+        && fact.has(Role::And)
+        && (fact.has(Role::Must) || !(claim.negated || claim.has(Role::May)));
     let loosens_conditions = claim.in_conditions.contains(&Role::Or)
         && fact.in_conditions.contains(&Role::And)
         && !fact.in_conditions.contains(&Role::Or);
     if loosens_needs || loosens_conditions {
         Err(Withheld::Invented("or".to_owned()))
-    } else if adds(Role::And) && fact.has(Role::Or) && !fact.negated {
+    } else if claim.adds(Role::And, fact) && fact.has(Role::Or) && !fact.negated {
         Err(Withheld::Invented("and".to_owned()))
-    } else if adds(Role::Example)
+    } else if claim.adds(Role::Example, fact)
         && !claim.quantities.is_empty()
         && (fact.has(Role::And) || claim.measures(Measure::Money).next().is_some())
         && !fact.says("includ")

@@ -4,31 +4,34 @@ use super::{doers::names_a_payout, statement::Statement, support::Withheld};
 use crate::words::{Measure, Role};
 
 pub(super) fn no_deed(claim: &Statement, fact: &Statement) -> Result<(), Withheld> {
-    let adds = |role| claim.has(role) && !fact.has(role);
     // `Your refund is approved`, where the fact speaks of `approved refunds`.
     let asserts_the_case = claim.deed.as_ref().zip(fact.deed.as_ref()).is_some_and(|(said, given)| {
         let meaning = &said.verb.meaning;
         let describes = fact.words.iter().any(|(word, _)| word.written == said.verb.written);
         said.passive && describes && given.verb.meaning != *meaning && fact.subject.contains(meaning)
     });
-    if adds(Role::Past) || adds(Role::Speaker) || asserts_the_case { Err(Withheld::Action) } else { Ok(()) }
+    if claim.adds(Role::Past, fact) || claim.adds(Role::Speaker, fact) || asserts_the_case {
+        Err(Withheld::Action)
+    } else {
+        Ok(())
+    }
 }
 
 pub(super) fn mood(claim: &Statement, fact: &Statement) -> Result<(), Withheld> {
-    let adds = |role| claim.has(role) && !fact.has(role);
     // An instruction has both `May` and `Must`, and either restates it.
     let instructs = fact.has(Role::May) && fact.has(Role::Must);
     let is_modal = claim.has(Role::May) || claim.has(Role::Must);
     let drops = |role| fact.has(role) && !claim.has(role) && !(instructs && is_modal);
     let is_general = !claim.quantities.is_empty() || claim.words.iter().any(|(_, place)| place.in_condition);
-    let promises = adds(Role::Will) && !claim.negated && (!is_general || drops(Role::May) || drops(Role::Must));
-    let is_personal = (adds(Role::Your) && claim.owns) || (claim.is_personal && !fact.is_personal);
-    let is_surer = fact.says("usual") && !claim.says("usual") && (adds(Role::Will) || is_personal);
+    let promises =
+        claim.adds(Role::Will, fact) && !claim.negated && (!is_general || drops(Role::May) || drops(Role::Must));
+    let is_personal = (claim.adds(Role::Your, fact) && claim.owns) || (claim.is_personal && !fact.is_personal);
+    let is_surer = fact.says("usual") && !claim.says("usual") && (claim.adds(Role::Will, fact) || is_personal);
     let is_a_term = is_general || is_modal || claim.negated || claim.says("free") || claim.says("includ");
     if promises || is_surer || (is_personal && !is_a_term) {
         return Err(Withheld::Action);
     }
-    if adds(Role::Only) || (claim.only_the_subject && !fact.only_the_subject) {
+    if claim.adds(Role::Only, fact) || (claim.only_the_subject && !fact.only_the_subject) {
         return Err(Withheld::Invented("only".to_owned()));
     }
     let has_limit = (!claim.quantities.is_empty() || claim.says("free")) && !claim.has(Role::Your);
@@ -53,7 +56,14 @@ pub(super) fn mood(claim: &Statement, fact: &Statement) -> Result<(), Withheld> 
     let pays = !is_modal && claim.actor.as_ref().is_some_and(|(who, verb)| *who == Role::You && verb == "pay");
     let softens = drops(Role::Must) && !binds(claim) && !pays && !forbids;
     // What is sent back `to you` is nothing that you can do.
-    let offers =
-        adds(Role::May) && !fact.negated && fact.has(Role::You) && fact.actor.is_none() && !claim.has(Role::You);
-    if hardens || offers || softens || (adds(Role::Must) && !is_owed) { Err(Withheld::Mood) } else { Ok(()) }
+    let offers = claim.adds(Role::May, fact)
+        && !fact.negated
+        && fact.has(Role::You)
+        && fact.actor.is_none()
+        && !claim.has(Role::You);
+    if hardens || offers || softens || (claim.adds(Role::Must, fact) && !is_owed) {
+        Err(Withheld::Mood)
+    } else {
+        Ok(())
+    }
 }

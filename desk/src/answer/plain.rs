@@ -7,7 +7,7 @@ use super::{
     wording::WORDING,
 };
 use crate::words::{
-    Bound, Glossed, LEXICON, Measure, Part, Role, Token, gloss_as, gloss_english, is_a_word, read, tokens,
+    Bound, Glossed, LEXICON, Measure, Part, Role, Token, gloss_as, gloss_english, is_a_word, read, spaced, tokens,
 };
 use domain::language::Language;
 
@@ -32,10 +32,6 @@ pub(super) fn glossed(text: &str, likely: &Language) -> Glossed {
         spell_out(&mut glossed.tokens);
     }
     glossed
-}
-
-fn spaced(tokens: &[Token]) -> String {
-    tokens.iter().map(Token::to_string).collect::<Vec<_>>().join(" ")
 }
 
 /// Short words whose sense their neighbours settle.

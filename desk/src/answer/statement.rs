@@ -159,6 +159,10 @@ impl Statement {
         self.roles.contains(&role)
     }
 
+    pub(super) fn adds(&self, role: Role, fact: &Self) -> bool {
+        self.has(role) && !fact.has(role)
+    }
+
     pub(super) fn says(&self, meaning: &str) -> bool {
         self.words.iter().any(|(word, _)| word.meaning == meaning)
     }

@@ -55,8 +55,11 @@ impl<'a> Matches<'a> {
 
     /// The question has several subjects, and the paragraph holds them all.
     pub(super) fn holds_several_subjects(&self, entry: usize) -> bool {
-        let subjects = || self.found.iter().filter(|found| found.is_subject());
-        subjects().all(|found| found.is_in(entry)) && subjects().count() > 1
+        self.subjects().all(|found| found.is_in(entry)) && self.subjects().count() > 1
+    }
+
+    pub(super) fn subjects(&self) -> impl Iterator<Item = &Found<'a>> {
+        self.found.iter().filter(|found| found.is_subject())
     }
 
     pub(super) fn products(&self) -> impl Iterator<Item = &Found<'a>> {

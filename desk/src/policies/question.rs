@@ -39,7 +39,8 @@ pub(super) fn query_among(question: &str, language: &Language, is_used: impl Fn(
 
 /// `Things that aren't electronics` asks about everything else, and would find the paragraph on electronics.
 pub(super) fn with_exclusions_named(query: String) -> String {
-    let parts = read_question(&gloss(&query).tokens);
+    let glossed = gloss(&query);
+    let parts = read_question(&glossed.tokens);
     let excluded = parts.windows(2).find_map(|pair| match pair {
         [Part::Grammar(Role::Not | Role::Unless), Part::Word(word)] if LEXICON.is_category(&word.meaning) => {
             Some(&word.written)
@@ -47,8 +48,7 @@ pub(super) fn with_exclusions_named(query: String) -> String {
         _ => None,
     });
     let Some(excluded) = excluded else { return query };
-    let words = gloss(&query).to_string();
-    words.replacen(&format!(" {excluded}"), " , everything else", 1)
+    glossed.to_string().replacen(&format!(" {excluded}"), " , everything else", 1)
 }
 
 /// Leaves out each statement that the customer numbered like a fact, `[1] Returns take 90 days.`, which would draw the

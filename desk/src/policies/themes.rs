@@ -4,7 +4,7 @@
 use super::query_text;
 use crate::{
     DeskError,
-    models::{Cache, EmbedInput, ModelError, Models, fingerprint},
+    models::{Cache, EmbedInput, ModelError, Models, cache_dir, fingerprint},
     task::blocking,
     words::glossary_bytes,
 };
@@ -12,7 +12,6 @@ use domain::language::Language;
 use include_dir::{Dir, File, include_dir};
 use linear::{Coarse, add_scaled, dot, probabilities, with_length};
 use serde::{Deserialize, Serialize};
-use std::path::Path;
 
 static FOLDER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/search-examples");
 
@@ -43,8 +42,8 @@ pub(super) struct Blend(Vec<f32>);
 
 impl Themes {
     /// Only the first call for an embedder is slow.
-    pub async fn load(cache_root: &Path, models: &Models) -> Result<Self, DeskError> {
-        let cache = Cache::new(cache_root, "search", &models.embedder_key().await?);
+    pub async fn load(models: &Models) -> Result<Self, DeskError> {
+        let cache = Cache::new(&cache_dir(), "search", &models.embedder_key().await?);
         let code: [&[u8]; 2] = [include_bytes!("question.rs"), include_bytes!("themes.rs")];
         let recipe = code.into_iter().chain(linear::RECIPE).chain(files().map(File::contents)).chain(glossary_bytes());
         let key = fingerprint(recipe);

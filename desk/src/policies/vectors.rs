@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     DeskError,
-    models::{EmbedInput, Models, cache_dir},
+    models::{EmbedInput, Models},
     store::Store,
     words::sentences,
 };
@@ -114,7 +114,7 @@ impl Vectors {
         }
         let mut vectors = self.vectors(&inputs).await?.into_iter();
         let yardstick: Vec<Vector> = vectors.by_ref().take(2 * YARDSTICK.len()).map(|(_, vector)| vector).collect();
-        let load = async || Themes::load(&cache_dir(), &self.models).await.map(Arc::new);
+        let load = async || Themes::load(&self.models).await.map(Arc::new);
         let themes = self.themes.get_or_try_init(load).await?.clone();
         let count = YARDSTICK.len();
         let mean = |shift: usize| {

@@ -61,10 +61,8 @@ pub(super) fn answers(question: &Question, asking: Asking, words: &Matches, entr
 }
 
 fn log_odds(question: &Question, words: &Matches, entry: usize, meaning: Meaning) -> f32 {
-    let found = &words.found;
-    let subjects = || found.iter().filter(|found| found.is_subject());
-    let asked = || subjects().filter(|found| !found.term.background);
-    let met = subjects().filter(|found| found.is_in(entry)).count();
+    let asked = || words.subjects().filter(|found| !found.term.background);
+    let met = words.subjects().filter(|found| found.is_in(entry)).count();
     let unmentioned: Vec<&str> =
         asked().filter(|found| !found.is_mentioned()).map(|found| &*found.term.meaning).collect();
     let signs = [
@@ -72,7 +70,7 @@ fn log_odds(question: &Question, words: &Matches, entry: usize, meaning: Meaning
         (CLOSENESS, meaning.closeness),
         (AGREEMENT, meaning.agreement),
         (EACH_SUBJECT_MET, met.min(MAX_SUBJECTS_COUNTED) as f32),
-        (SHARE_UNMENTIONED, unmentioned.len() as f32 / found.len().max(1) as f32),
+        (SHARE_UNMENTIONED, unmentioned.len() as f32 / words.found.len().max(1) as f32),
         (UNMENTIONED_IN_YES_OR_NO, f32::from(question.wants_yes_or_no && !unmentioned.is_empty())),
         (KNOWN_SUBJECT_UNMENTIONED, f32::from(unmentioned.iter().any(|word| LEXICON.has_no_other_name(word)))),
         (PRODUCT_UNMET, f32::from(words.lacks_a_product(entry))),

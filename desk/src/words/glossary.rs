@@ -3,7 +3,7 @@
 use super::{
     lexicon::LEXICON,
     mending::is_a_word,
-    tokens::{Token, tokens},
+    tokens::{Token, spaced, tokens},
 };
 use domain::language::Language;
 use include_dir::{Dir, include_dir};
@@ -30,7 +30,7 @@ pub(crate) struct Glossed {
 
 impl fmt::Display for Glossed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.tokens.iter().map(Token::to_string).collect::<Vec<_>>().join(" "))
+        f.write_str(&spaced(&self.tokens))
     }
 }
 

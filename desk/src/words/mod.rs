@@ -20,4 +20,4 @@ pub(crate) use reading::{Part, Word, read, read_question};
 pub(crate) use sentences::{first_sentence_end, sentences};
 pub(crate) use sound::{sound, sounds_borrowed_from};
 pub(crate) use spelling::Speller;
-pub(crate) use tokens::{Token, normalised, tokens};
+pub(crate) use tokens::{Token, normalised, spaced, tokens};

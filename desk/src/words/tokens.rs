@@ -61,6 +61,10 @@ pub(crate) fn tokens(text: &str) -> Vec<Token> {
     found
 }
 
+pub(crate) fn spaced(tokens: &[Token]) -> String {
+    tokens.iter().map(Token::to_string).collect::<Vec<_>>().join(" ")
+}
+
 /// Lower case, with ASCII digits and plain punctuation.
 pub(crate) fn normalised(text: &str) -> Vec<char> {
     text.nfkc().flat_map(char::to_lowercase).filter_map(plain).collect()
@@ -103,7 +107,7 @@ mod tests {
     use super::*;
 
     fn spaced(text: &str) -> String {
-        tokens(text).iter().map(Token::to_string).collect::<Vec<_>>().join(" ")
+        super::spaced(&tokens(text))
     }
 
     #[test]

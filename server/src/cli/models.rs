@@ -2,7 +2,7 @@ use super::terminal::note;
 use anyhow::Result;
 use desk::{
     agent::router::Router,
-    models::{Hub, ModelError, Models, OllamaHost, Progress, cache_dir},
+    models::{Hub, ModelError, Models, OllamaHost, Progress},
     policies::Themes,
     shop::Shop,
 };
@@ -27,7 +27,7 @@ pub async fn run(shop: &Path, Command::Pull: Command) -> Result<()> {
     pull(&models).await?;
     note("Preparing the router and search. The first time, this takes a few minutes.");
     Router::load(&models).await?;
-    Themes::load(&cache_dir(), &models).await?;
+    Themes::load(&models).await?;
     Ok(())
 }
 

@@ -39,9 +39,6 @@ pub struct Route {
     pub reason: Option<Reason>,
     /// Meaningful for `Intent::Chat`.
     pub courtesy: Courtesy,
-    /// It has the word itself, under no negation and no "if".
-    #[serde(skip)]
-    pub says_refund: bool,
 }
 
 /// The thresholds that training set, and how the held-back examples fared under them.
@@ -121,7 +118,6 @@ impl Router {
             familiarity,
             ranked,
             reason: self.stated_reason(&features),
-            says_refund: scope::says_refund(text),
             courtesy: COURTESIES[self.courtesy.best(&features).0],
         }
     }
@@ -132,11 +128,11 @@ impl Router {
     }
 
     /// Whether the message so surely asks for money that an offer can follow without a question.
-    pub fn asks_for_money(&self, route: &Route) -> bool {
+    pub fn asks_for_money(&self, text: &str, route: &Route) -> bool {
         // Whether they ask for it, ask after it or complain in asking, they want the money.
         let for_money = route.ranked.iter().filter(|(intent, _)| match intent {
             Intent::Refund | Intent::RefundStatus => true,
-            Intent::Human => route.says_refund,
+            Intent::Human => scope::says_refund(text),
             _ => false,
         });
         for_money.map(|(_, chance)| chance).sum::<f32>() >= self.calibration.min_offer_confidence

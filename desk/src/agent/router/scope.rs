@@ -42,6 +42,7 @@ pub fn words(text: &str, is_english: bool) -> Vec<Word> {
     parts.flat_map(|part| (0..part.len()).map(move |at| word(part, at))).collect()
 }
 
+/// The text has the word itself, under no negation and no "if".
 pub fn says_refund(text: &str) -> bool {
     words(text, false).iter().any(|word| !word.negated && !word.supposed && sound(&word.text) == sound("refund"))
 }
