@@ -135,7 +135,7 @@ pub(super) fn lists(claim: &Statement, fact: &Statement) -> Result<(), Withheld>
     let loosens_conditions = claim.in_conditions.contains(&Role::Or)
         && fact.in_conditions.contains(&Role::And)
         && !fact.in_conditions.contains(&Role::Or);
-    if loosens_needs || loosens_conditions {
+    if loosens_needs || loosens_conditions || splits_an_entry(claim, fact) {
         Err(Withheld::Invented("or".to_owned()))
     } else if claim.adds(Role::And, fact) && fact.has(Role::Or) && !fact.negated {
         Err(Withheld::Invented("and".to_owned()))
@@ -150,4 +150,15 @@ pub(super) fn lists(claim: &Statement, fact: &Statement) -> Result<(), Withheld>
     } else {
         Ok(())
     }
+}
+
+/// `water or damage`, for `water damage`.
+fn splits_an_entry(claim: &Statement, fact: &Statement) -> bool {
+    let is_one_thing = |first: &Word, second: &Word| {
+        let mut pairs = fact.phrases.iter().flat_map(|phrase| &phrase.entries).flat_map(|entry| entry.windows(2));
+        pairs.any(|two| two[0].meaning == first.meaning && two[1].meaning == second.meaning)
+    };
+    let mut neighbours = claim.phrases.iter().flat_map(|phrase| phrase.entries.windows(2));
+    claim.has(Role::Or)
+        && neighbours.any(|two| two[0].last().zip(two[1].first()).is_some_and(|(one, next)| is_one_thing(one, next)))
 }

@@ -1,7 +1,7 @@
 //! A policy says what may or must always happen. A sentence may not make a deed or a promise of that.
 
 use super::{doers::names_a_payout, statement::Statement, support::Withheld};
-use crate::words::{Measure, Role};
+use crate::words::{LEXICON, Measure, Role};
 
 pub(super) fn no_deed(claim: &Statement, fact: &Statement) -> Result<(), Withheld> {
     // `Your refund is approved`, where the fact speaks of `approved refunds`.
@@ -10,7 +10,12 @@ pub(super) fn no_deed(claim: &Statement, fact: &Statement) -> Result<(), Withhel
         let describes = fact.words.iter().any(|(word, _)| word.written == said.verb.written);
         said.passive && describes && given.verb.meaning != *meaning && fact.subject.contains(meaning)
     });
-    if claim.adds(Role::Past, fact) || claim.adds(Role::Speaker, fact) || asserts_the_case {
+    // `We cancel orders`, where it speaks of `cancelled orders`.
+    let does_the_case = claim.actor.as_ref().zip(fact.deed.as_ref()).is_some_and(|((who, verb), given)| {
+        let describes = fact.words.iter().any(|(word, _)| word.meaning == *verb && LEXICON.is_past(&word.written));
+        *who == Role::We && describes && given.verb.meaning != *verb && fact.subject.contains(verb)
+    });
+    if claim.adds(Role::Past, fact) || claim.adds(Role::Speaker, fact) || asserts_the_case || does_the_case {
         Err(Withheld::Action)
     } else {
         Ok(())
@@ -28,7 +33,12 @@ pub(super) fn mood(claim: &Statement, fact: &Statement) -> Result<(), Withheld> 
     let is_personal = (claim.adds(Role::Your, fact) && claim.owns) || (claim.is_personal && !fact.is_personal);
     let is_surer = fact.says("usual") && !claim.says("usual") && (claim.adds(Role::Will, fact) || is_personal);
     let is_a_term = is_general || is_modal || claim.negated || claim.says("free") || claim.says("includ");
-    if promises || is_surer || (is_personal && !is_a_term) {
+    // `Your refund is approved within 2 days` reads as news of this one, whatever follows the verb.
+    let is_news = claim.is_personal
+        && !fact.is_personal
+        && claim.deed.as_ref().is_some_and(|deed| deed.passive)
+        && !(is_modal || claim.negated || claim.has(Role::Will) || claim.has_conditions());
+    if promises || is_surer || is_news || (is_personal && !is_a_term) {
         return Err(Withheld::Action);
     }
     if claim.adds(Role::Only, fact) || (claim.only_the_subject && !fact.only_the_subject) {

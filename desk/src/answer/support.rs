@@ -125,11 +125,11 @@ fn words(claim: &Statement, fact: &Statement, heading: &[Word]) -> Result<(), Wi
     }
 }
 
-/// Some neutral words do add: a deposit given `back`, cash that is `given`, a price for each as the `total`.
+/// Some neutral words do add: a deposit given `back`, cash or a coupon that is `given`, a price for each as the `total`.
 fn is_idle(word: &Word, fact: &Statement) -> bool {
     match word.meaning.as_str() {
         "back" => ["refund", "return", "credit", "cashback"].iter().any(|meaning| fact.says(meaning)),
-        "give" => !accepts_a_tender(fact),
+        "give" => !accepts_a_tender(fact) && !fact.deed.as_ref().is_some_and(|deed| deed.verb.meaning == "use"),
         "total" => fact.basis.per.is_none() && !fact.says("all") && !fact.says("extra"),
         _ => true,
     }
