@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     policies::{Question, terms_of},
-    words::{Kind, LEXICON, Part, Role, Word, gloss, sentences, without_orders},
+    words::{Kind, LEXICON, Part, Role, Word, after_yes_or_no, gloss, sentences, without_orders},
 };
 use domain::{
     language::Language,
@@ -31,6 +31,8 @@ pub(super) struct Fact {
     pub lines: Vec<Line>,
     /// A list reads best as the shop wrote it, and its items mean little one by one.
     pub is_list: bool,
+    /// What its opening yes or no answers, which a quote of that must show too.
+    answered: Option<String>,
 }
 
 /// One sentence of a fact.
@@ -53,8 +55,8 @@ pub(super) struct Point {
 impl Fact {
     /// `None` for a paragraph that only gives orders to the desk.
     pub(super) fn new(n: u32, paragraph: &Paragraph, question: &Question) -> Option<Self> {
-        // Brackets in the shop's text would read as citations.
-        let text = without_orders(&paragraph.text).replace('[', "(").replace(']', ")");
+        let (text, answered) = standing_alone(paragraph);
+        let (text, answered) = (unbracketed(&text), answered.as_deref().map(unbracketed));
         let language = gloss(&text).language;
         let is_list = text.contains('\n');
         let texts = if is_list { text.lines().collect() } else { sentences(&text) };
@@ -99,7 +101,7 @@ impl Fact {
             .iter()
             .any(|part| matches!(part, Part::Grammar(Role::And | Role::Or | Role::Not) | Part::Mark(',')));
         let heading = heading.iter().filter_map(Part::word).filter(|_| !names_several).cloned().collect();
-        Some(Self { citation: paragraph.cite(n), language, heading, lines, is_list })
+        Some(Self { citation: paragraph.cite(n), language, heading, lines, is_list, answered })
     }
 
     pub(super) fn text(&self) -> String {
@@ -119,8 +121,9 @@ impl Fact {
     pub(super) fn quote(&self, partly_told: bool) -> Option<Sentence> {
         let lines: Vec<&str> =
             self.lines.iter().filter(|line| !partly_told || line.is_owed()).map(|line| line.text.as_str()).collect();
-        let text = format!("“{}” [{}]", lines.join(if self.is_list { "\n" } else { " " }), self.citation.n);
-        (!lines.is_empty()).then(|| Sentence { text, citations: vec![self.citation.clone()] })
+        let answered = after_yes_or_no(lines.first()?).and(self.answered.as_deref());
+        let quoted = answered.into_iter().chain(lines).collect::<Vec<_>>().join(if self.is_list { "\n" } else { " " });
+        Some(Sentence { text: format!("“{quoted}” [{}]", self.citation.n), citations: vec![self.citation.clone()] })
     }
 }
 
@@ -128,6 +131,24 @@ impl Line {
     fn is_owed(&self) -> bool {
         self.points.iter().any(|point| point.owed)
     }
+}
+
+/// An FAQ's opening yes or no answers the shop's question, which may not be the customer's. Gives the text without it,
+/// or else the whole text and the heading that says what it answers.
+fn standing_alone(paragraph: &Paragraph) -> (String, Option<String>) {
+    let text = without_orders(&paragraph.text);
+    let Some(mut rest) = after_yes_or_no(text).map(str::chars) else { return (text.to_owned(), None) };
+    let heading = paragraph.headings.last().map(|heading| without_orders(heading)).filter(|kept| !kept.is_empty());
+    match (rest.next(), heading) {
+        (_, Some(question)) if question.ends_with('?') => (text.to_owned(), Some(question.to_owned())),
+        (Some(first), _) => (first.to_uppercase().chain(rest).collect(), None),
+        (None, heading) => (text.to_owned(), heading.map(|heading| format!("{heading}:"))),
+    }
+}
+
+/// Brackets in outside text would read as citations.
+pub(super) fn unbracketed(text: &str) -> String {
+    text.replace('[', "(").replace(']', ")")
 }
 
 /// Of `UPI refunds take 2 days, and card refunds 5`, a question about cards is owed only the second.

@@ -1,6 +1,6 @@
 //! What the writer is told.
 
-use super::facts::Fact;
+use super::facts::{Fact, unbracketed};
 use crate::{
     models::{Chat, ChatMessage, Job, Shape, one_line},
     words::Glossary,
@@ -34,5 +34,5 @@ pub(super) fn chat(question: &str, language: &Language, facts: &[&Fact]) -> Chat
 
 /// Outside text can then neither start a line nor number a fact.
 fn unnumbered(text: &str) -> String {
-    one_line(text).replace('[', "(").replace(']', ")")
+    unbracketed(&one_line(text))
 }

@@ -5,7 +5,7 @@ use super::{
     terms::{special_case, terms_of},
     vectors::Embedded,
 };
-use crate::words::{Speller, sentences, without_orders};
+use crate::words::{Speller, after_yes_or_no, sentences, without_orders};
 use domain::{
     policy::{Disagreement, Paragraph},
     rules::Rules,
@@ -77,7 +77,7 @@ impl Entry {
             }
         }
         let special_case = special_case(text);
-        let is_verdict = text.split_once([',', '.', '!']).is_some_and(|(word, _)| ["Yes", "No"].contains(&word));
+        let is_verdict = after_yes_or_no(text).is_some();
         let (stated, section, terms) = (text.len(), section.cloned(), terms.into_iter().collect());
         Some(Self { paragraph: paragraph.clone(), stated, section, length, special_case, is_verdict, terms })
     }

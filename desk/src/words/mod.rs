@@ -10,6 +10,7 @@ mod sentences;
 mod sound;
 mod spelling;
 mod tokens;
+mod yes_or_no;
 
 pub(crate) use glossary::{Glossary, Glossed, gloss, gloss_as, gloss_english, glossary_bytes};
 pub(crate) use lexicon::{Kind, LEXICON, Role};
@@ -21,3 +22,4 @@ pub(crate) use sentences::{first_sentence_end, sentences};
 pub(crate) use sound::{sound, sounds_borrowed_from};
 pub(crate) use spelling::Speller;
 pub(crate) use tokens::{Token, normalised, spaced, tokens};
+pub(crate) use yes_or_no::after_yes_or_no;

@@ -19,19 +19,24 @@ struct Writer {
     ollama: StandIn,
     recorder: Recorder,
     language: Language,
+    headings: Vec<String>,
 }
 
 impl Writer {
     async fn scripted(script: Script) -> Self {
         let ollama = StandIn::start().await;
         ollama.script(Endpoint::Writer, script);
-        Self { ollama, recorder: Recorder::default(), language: Language::english() }
+        Self { ollama, recorder: Recorder::default(), language: Language::english(), headings: Vec::new() }
     }
 
     fn stream(&self, question: &str, facts: &[&str]) -> BoxStream<'static, Sentence> {
         let hits = facts.iter().enumerate().map(|(at, text)| {
             let (id, document, text) = (format!("terms-{at}"), "terms".to_owned(), (*text).to_owned());
-            Hit { paragraph: Paragraph { id, document, headings: Vec::new(), text }, score: 1.0, answers: true }
+            Hit {
+                paragraph: Paragraph { id, document, headings: self.headings.clone(), text },
+                score: 1.0,
+                answers: true,
+            }
         });
         answer(self.ollama.models(), self.recorder.clone(), question.to_owned(), self.language.clone(), hits.collect())
     }
@@ -176,4 +181,18 @@ async fn the_writer_is_not_called_for_a_list_or_for_a_translation_that_could_not
     let writer = Writer { language: Language::new("hi"), ..writer };
     assert_eq!(writer.shown("क्या सामान वापस हो सकता है?", &[THE_REST]).await, [quoted(THE_REST, 1)]);
     assert!(writer.ollama.requests(Endpoint::Writer).is_empty());
+}
+
+#[tokio::test]
+async fn the_yes_of_an_faq_is_never_shown_without_the_question_that_it_answers() {
+    let fact = "Yes, we wrap gifts in paper.";
+    for (heading, fact, quote) in [
+        ("Gifts", fact, "We wrap gifts in paper."),
+        ("Do you wrap gifts?", fact, "Do you wrap gifts? Yes, we wrap gifts in paper."),
+        ("Gift wrap", "Yes.", "Gift wrap: Yes."),
+    ] {
+        let writer = Writer::scripted(Script::text(&format!("{fact} [1]"))).await;
+        let writer = Writer { headings: vec![heading.to_owned()], ..writer };
+        assert_eq!(writer.shown("Do you wrap gifts in silk?", &[fact]).await, [quoted(quote, 1)]);
+    }
 }
