@@ -32,6 +32,13 @@ pub fn with_length(mut vector: Vec<f32>, wanted: f32) -> Vec<f32> {
     vector
 }
 
+/// The vectors' mean, at unit length.
+pub fn mean_direction(vectors: &[impl AsRef<[f32]>]) -> Vec<f32> {
+    let mut sum = vec![0.0; vectors.first().map_or(0, |first| first.as_ref().len())];
+    vectors.iter().for_each(|vector| add_scaled(&mut sum, vector.as_ref(), 1.0));
+    with_length(sum, 1.0)
+}
+
 /// A vector of unit length with a byte to a number: a quarter of the memory, and quick to compare.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Coarse(Vec<i8>);

@@ -54,8 +54,8 @@ impl Session {
         asking: Asking,
     ) -> Result<Vec<Hit>, DeskError> {
         let query = self.desk.policies.query(question, language).await;
-        let embedding = self.embed(EmbedInput::Query, &query).await?;
-        let step = self.begin(Tool::SearchPolicies, source, json!({ "query": query }));
+        let embedding = self.embed(EmbedInput::Query, &query.text).await?;
+        let step = self.begin(Tool::SearchPolicies, source, json!({ "query": query.text }));
         traced(step, self.desk.policies.search(&query, &embedding, asking, HITS).await, |hits| json!({ "hits": hits }))
     }
 

@@ -1,9 +1,9 @@
 //! The paragraphs of all files, by the terms that they hold.
 
 use super::{
+    embedded::Embedded,
     folder::PolicyFile,
-    terms::{special_case, terms_of},
-    vectors::Embedded,
+    terms::{special_case, terms_of, wording_of},
 };
 use crate::words::{Speller, after_yes_or_no, sentences, without_orders};
 use domain::{
@@ -61,9 +61,9 @@ impl Entry {
         let is_opening = at < 2 || paragraphs[at - 2].headings != paragraph.headings;
         let text = Some(without_orders(&paragraph.text)).filter(|text| !text.is_empty())?;
         let mut terms: HashMap<u64, Occurrence> = HashMap::new();
-        let mut length = 0.0;
-        for term in sentences(text).into_iter().flat_map(terms_of) {
-            length += 1.0;
+        let meanings: Vec<String> = sentences(text).into_iter().flat_map(terms_of).collect();
+        let length = meanings.len() as f32;
+        for term in meanings.into_iter().chain(wording_of(text)) {
             let occurrence = terms.entry(hash(&term)).or_default();
             occurrence.count = occurrence.count.saturating_add(1);
         }

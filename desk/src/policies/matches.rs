@@ -11,6 +11,8 @@ pub(super) struct Matches<'a> {
     pub found: Vec<Found<'a>>,
     /// What a full match would weigh.
     whole: f32,
+    /// For each entry: BM25 over the words as they were written, as a share of the whole question.
+    pub echo: Vec<f32>,
 }
 
 impl<'a> Matches<'a> {
@@ -18,7 +20,7 @@ impl<'a> Matches<'a> {
         let found: Vec<Found> = question.terms.iter().map(|term| Found::new(term, index)).collect();
         // A question of common words alone cannot make a full match.
         let whole = found.iter().map(|found| found.weight).sum::<f32>().max(index.rarity(1));
-        Self { index, found, whole }
+        Self { index, found, whole, echo: echo(index, &question.wording) }
     }
 
     /// BM25 over meanings, as a share of the whole question.
@@ -70,4 +72,15 @@ impl<'a> Matches<'a> {
     pub(super) fn lacks_a_product(&self, entry: usize) -> bool {
         self.products().any(|found| !found.is_in(entry)) && !self.index.holds(entry, "item")
     }
+}
+
+fn echo(index: &Index, wording: &[String]) -> Vec<f32> {
+    let holders: Vec<_> = wording.iter().map(|word| index.holding(word)).collect();
+    let whole = holders.iter().map(|holders| index.rarity(holders.len())).sum::<f32>().max(index.rarity(1));
+    let mut shares = vec![0.0; index.entries.len()];
+    for holders in holders {
+        let weight = index.rarity(holders.len()) / whole;
+        holders.iter().for_each(|(entry, place)| shares[*entry] += weight * index.strength(*entry, place, false));
+    }
+    shares
 }

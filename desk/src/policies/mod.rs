@@ -1,12 +1,16 @@
 //! The shop's policy files: their paragraphs, and which of them answers a question.
 
 mod disagreements;
+mod embedded;
+mod examples;
 mod folder;
 mod found;
 mod index;
 mod markdown;
 mod matches;
 mod pgvector;
+mod precedents;
+mod query;
 mod question;
 mod ranking;
 mod terms;
@@ -15,9 +19,13 @@ mod vectors;
 mod verdict;
 
 #[cfg(test)]
-pub(crate) use themes::examples as search_examples;
+pub(crate) use examples::example_questions;
+pub use {
+    examples::SearchExamples,
+    query::{Query, query_text},
+    verdict::Asking,
+};
 pub(crate) use {question::Question, terms::terms_of};
-pub use {question::query_text, themes::Themes, verdict::Asking};
 
 use crate::{
     DeskError,
@@ -30,10 +38,11 @@ use domain::{
     policy::{Disagreement, Document, Hit, Paragraph},
     rules::Rules,
 };
+use embedded::Embedded;
 use index::Index;
 use std::{path::PathBuf, sync::Arc};
 use tokio::sync::Mutex;
-use vectors::{Embedded, Vectors};
+use vectors::Vectors;
 
 /// Every call first looks whether the files have changed.
 #[derive(Clone)]
@@ -55,18 +64,14 @@ impl Policies {
     }
 
     /// What to embed and search for. A folder that cannot be read is left for the search to report.
-    pub async fn query(&self, question: &str, language: &Language) -> String {
-        let index = self.index().await.unwrap_or_default();
-        let query = question::query_among(&question::without_forged_facts(question), language, |meaning| {
-            !index.holding(meaning).is_empty()
-        });
-        question::with_exclusions_named(query)
+    pub async fn query(&self, question: &str, language: &Language) -> Query {
+        Query::new(question, language, &self.index().await.unwrap_or_default())
     }
 
-    /// The best `k` paragraphs. `query` comes from [`Self::query`], and `embedding` is of `EmbedInput::Query(query)`.
+    /// The best `k` paragraphs. `embedding` is of `EmbedInput::Query(&query.text)`.
     pub async fn search(
         &self,
-        query: &str,
+        query: &Query,
         embedding: &[f32],
         asking: Asking,
         k: usize,
@@ -74,7 +79,9 @@ impl Policies {
         let index = self.index().await?;
         let embedded = self.embedded(&index).await?;
         let closeness = self.vectors.closeness(embedded, embedding).await?;
-        Ok(ranking::rank(&index, &Question::new(query, &index), asking, &closeness, embedded.agreement(embedding), k))
+        let compare = |entries: &[usize]| embedded.compare(embedding, entries);
+        let doubt = if query.is_reworded { 1.0 } else { 1.0 - embedded.trust() };
+        Ok(ranking::rank(&index, &Question::new(&query.text, &index), asking, &closeness, compare, doubt, k))
     }
 
     pub async fn find(&self, question: &str, k: usize) -> Result<Vec<Hit>, DeskError> {
@@ -82,7 +89,7 @@ impl Policies {
             return Err(DeskError::Invalid("The question is empty.".to_owned()));
         }
         let query = self.query(question, &Language::english()).await;
-        let embedding = self.models.embed(&[EmbedInput::Query(&query)]).await?;
+        let embedding = self.models.embed(&[EmbedInput::Query(&query.text)]).await?;
         self.search(&query, &embedding[0], Asking::OfTheShop, k).await
     }
 

@@ -1,34 +1,43 @@
 //! Orders paragraphs by meaning and keywords together, and decides which of them answer.
 
 use super::{
+    embedded::Likeness,
     index::Index,
     matches::Matches,
     question::Question,
     terms::terms_of,
-    themes::LEAST_AGREEMENT,
     verdict::{self, Asking, Meaning},
 };
 use domain::policy::{Hit, Paragraph};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-// What a full match of each kind adds to a score, where the closeness of a typical answer is 1.
-const KEYWORDS: f32 = 1.25;
-/// One shared word is mostly chance, and all of several seldom.
-const EVERY_SUBJECT: f32 = 0.15;
+// What a full match of each kind adds to a score. They were fitted to the development shops that docs/policies.md names.
 /// An answer often lacks its question's words, which its neighbours then supply.
-const CLOSENESS_OF_THE_FILE: f32 = 0.9;
-/// Counted into each file's mean, or a paragraph alone in its file would count twice.
-const USUAL_NEIGHBOURS: f32 = 2.0;
+const CLOSENESS_NEARBY: f32 = 1.25;
+const KEYWORDS: f32 = 1.0;
+/// Added to that, as far as the embedding is in doubt.
+const KEYWORDS_IN_DOUBT: f32 = 0.55;
+const ECHO: f32 = 0.6;
+/// One shared word is mostly chance, and all of several seldom.
+const EVERY_SUBJECT: f32 = 0.2;
 /// A section's opening states its rule, and gains if the heading is all that is asked.
 const OPENS_THE_SECTION: f32 = 0.25;
 /// The rule for sale items is not the answer to a question on items at large.
-const ANOTHER_CASE: f32 = -0.4;
+const ANOTHER_CASE: f32 = -0.9;
 /// A paragraph that opens with a yes or a no was written for a question that takes one.
-const VERDICT_WANTED: f32 = 0.3;
-const VERDICT_UNWANTED: f32 = -0.8;
-/// For each unit of agreement on a theme, of which a sure match has about five.
-const THEME: f32 = 0.2;
-/// Only the best so many by closeness and keywords are compared by theme, which bounds that work.
+const VERDICT_WANTED: f32 = 0.25;
+const VERDICT_UNWANTED: f32 = -0.7;
+// The same for each part of a `Likeness`.
+const OPENING: f32 = 0.4;
+const OWN_SHARE: f32 = 1.3;
+// One model wrote the examples and those shops, which flatters the examples, so these three are 70% of their fit.
+const AGREEMENT: f32 = 0.2;
+const EXPECTED: f32 = 1.05;
+const APPEAL: f32 = -0.75;
+
+/// What a neighbour counts for, against the one a step nearer.
+const FADE: f32 = 0.7;
+/// Only the best so many by closeness and keywords get a closer look, which bounds that work.
 const CANDIDATES: usize = 24;
 /// A further paragraph that answers scores at most this much less than the first.
 const RUNNER_UP: f32 = 0.25;
@@ -37,37 +46,52 @@ const RIVALS: usize = 8;
 /// How far behind the best a rival usually is. It stands in for those that a small shop lacks.
 const USUAL_LEAD: f32 = 1.5;
 
+/// `doubt`, from 0 to 1, is how little the query's embedding can be relied on.
 pub(super) fn rank(
     index: &Index,
     question: &Question,
     asking: Asking,
     closeness: &[f32],
-    agreement: impl Fn(usize) -> f32,
+    compare: impl FnOnce(&[usize]) -> Vec<Likeness>,
+    doubt: f32,
     k: usize,
 ) -> Vec<Hit> {
     let words = Matches::new(index, question);
     let for_a_verdict =
         VERDICT_WANTED * f32::from(question.wants_yes_or_no) + VERDICT_UNWANTED * f32::from(question.is_open);
-    let mut scores = with_their_files(index, closeness);
-    for (entry, score) in scores.iter_mut().enumerate() {
-        *score += KEYWORDS * words.share(entry)
+    let keywords = KEYWORDS + doubt * KEYWORDS_IN_DOUBT;
+    let nearby = nearby(index.files.iter().map(|file| file.entries.len()), closeness);
+    let score = |entry: usize| {
+        closeness[entry]
+            + CLOSENESS_NEARBY * nearby[entry]
+            + keywords * words.share(entry)
+            + ECHO * words.echo[entry]
             + EVERY_SUBJECT * f32::from(words.holds_several_subjects(entry))
             + OPENS_THE_SECTION * f32::from(words.opens_named_section(entry) || words.states_the_rule_for_it(entry))
             + ANOTHER_CASE * f32::from(words.is_for_another_case(entry))
-            + for_a_verdict * f32::from(index.entries[entry].is_verdict);
-    }
+            + for_a_verdict * f32::from(index.entries[entry].is_verdict)
+    };
+    let mut scores: Vec<f32> = (0..closeness.len()).map(score).collect();
     let mut order = best(&scores, k.max(CANDIDATES));
-    for (place, &entry) in order.iter().enumerate() {
-        // The rest stay behind the candidates, so that the first hits are the same for any `k`.
-        scores[entry] += THEME * if place < CANDIDATES { agreement(entry) } else { LEAST_AGREEMENT };
-    }
+    let candidates = &order[..order.len().min(CANDIDATES)];
+    let likeness: HashMap<usize, Likeness> = candidates.iter().copied().zip(compare(candidates)).collect();
+    // The closer look takes the place of closeness. The rest stay behind, so that the first hits are the same for any `k`.
+    let change = |entry: usize| likeness.get(&entry).map(|likeness| worth(likeness) - closeness[entry]);
+    let least = candidates.iter().filter_map(|&entry| change(entry)).fold(f32::MAX, f32::min);
+    order.iter().for_each(|&entry| scores[entry] += change(entry).unwrap_or(least));
     order.sort_by(|one, other| scores[*other].total_cmp(&scores[*one]));
     let Some(&first) = order.first() else { return Vec::new() };
     let rival = |place: usize| order.get(place).map_or(scores[first] - USUAL_LEAD, |&entry| scores[entry]);
     let field = (1..=RIVALS).map(rival).sum::<f32>() / RIVALS as f32;
     let answers = |entry: usize| {
-        let meaning = Meaning { closeness: closeness[entry], agreement: agreement(entry), lead: scores[entry] - field };
-        verdict::answers(question, asking, &words, entry, meaning)
+        let meaning = |likeness: &Likeness| Meaning {
+            closeness: closeness[entry],
+            agreement: likeness.agreement,
+            lead: scores[entry] - field,
+        };
+        likeness
+            .get(&entry)
+            .is_some_and(|likeness| verdict::answers(question, asking, &words, entry, meaning(likeness)))
     };
     let adds_to_the_first = |entry: usize| {
         let is_beside = index.entries[first].paragraph.headings == index.entries[entry].paragraph.headings;
@@ -84,15 +108,29 @@ pub(super) fn rank(
     order.iter().take(k).map(hit).collect()
 }
 
-fn with_their_files(index: &Index, mut closeness: &[f32]) -> Vec<f32> {
-    let mut scores = Vec::with_capacity(closeness.len());
+fn worth(likeness: &Likeness) -> f32 {
+    let Likeness { opening, own_share, agreement, expected, appeal } = likeness;
+    OPENING * opening + OWN_SHARE * own_share + AGREEMENT * agreement + EXPECTED * expected + APPEAL * appeal
+}
+
+/// For each entry: the mean closeness of the others in its file, of which the nearer count for more.
+fn nearby(file_lengths: impl IntoIterator<Item = usize>, mut closeness: &[f32]) -> Vec<f32> {
     let usual = closeness.iter().sum::<f32>() / closeness.len() as f32;
-    for file in &index.files {
-        let own = closeness.split_off(..file.entries.len()).unwrap_or_default();
-        let mean = (own.iter().sum::<f32>() + USUAL_NEIGHBOURS * usual) / (own.len() as f32 + USUAL_NEIGHBOURS);
-        scores.extend(own.iter().map(|closeness| closeness + CLOSENESS_OF_THE_FILE * mean));
+    // The faded sum and count of those that were passed.
+    let passed = |(sum, count): &mut (f32, f32), next: &f32| {
+        let before = (*sum, *count);
+        (*sum, *count) = (FADE * (*sum + next), FADE * (*count + 1.0));
+        Some(before)
+    };
+    let mut means = Vec::with_capacity(closeness.len());
+    for length in file_lengths {
+        let own = closeness.split_off(..length).unwrap_or_default();
+        let below: Vec<(f32, f32)> = own.iter().rev().scan((0.0, 0.0), passed).collect();
+        let sides = own.iter().scan((0.0, 0.0), passed).zip(below.into_iter().rev());
+        // One usual neighbour is counted in, for a paragraph that has no other.
+        means.extend(sides.map(|(above, below)| (above.0 + below.0 + usual) / (above.1 + below.1 + 1.0)));
     }
-    scores
+    means
 }
 
 /// The entries with the highest scores, best first.
@@ -123,4 +161,16 @@ pub(super) fn stating<'a>(index: &'a Index, keywords: &str, number: Option<&str>
     let fitting = held.into_iter().rev().filter(|(entry, (count, _))| *count as f32 >= needed && has_number(*entry));
     let best = fitting.max_by(|(_, one), (_, other)| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
     best.map(|(entry, _)| &index.entries[entry].paragraph)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_neighbour_counts_by_how_near_it_is_and_only_in_its_own_file() {
+        let means = nearby([4, 1], &[1.0, 0.0, 0.0, 0.0, 0.0]);
+        assert!(means[1] > means[2] && means[2] > means[3] && means[3] > means[0], "{means:?}");
+        assert_eq!(means[4], 0.2);
+    }
 }

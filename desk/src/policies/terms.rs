@@ -1,6 +1,6 @@
 //! What a text can be found by.
 
-use crate::words::{Kind, LEXICON, Measure, Part, Role, gloss, read, read_question};
+use crate::words::{Kind, LEXICON, Measure, Part, Role, Token, gloss, read, read_question, stem, tokens};
 
 const MAX_OPENING_PARTS: usize = 3;
 
@@ -34,6 +34,12 @@ pub(crate) fn terms_of(text: &str) -> Vec<String> {
     meanings
 }
 
+/// The stems of all its words, function words too, each marked apart from a meaning. Someone who has read a page, or
+/// wrote its question, uses the very word and not a synonym.
+pub(super) fn wording_of(text: &str) -> Vec<String> {
+    tokens(text).iter().filter_map(Token::word).map(|word| format!("={}", stem(word))).collect()
+}
+
 /// The kind of item or order that a text opens with: `sale` in `Final-sale items …`.
 pub(super) fn special_case(text: &str) -> Option<String> {
     let words: Vec<&str> = text.split_whitespace().take(2 * MAX_OPENING_PARTS).collect();
@@ -53,4 +59,16 @@ pub(super) fn measure_term(measure: Measure) -> Option<String> {
         Measure::Count => return None,
     };
     Some(LEXICON.meaning(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wording_tells_synonyms_apart_and_is_never_taken_for_a_meaning() {
+        assert_eq!(terms_of("dispatched"), terms_of("despatched"));
+        assert_eq!(wording_of("Why dispatched?"), ["=whi", "=dispatch"]);
+        assert_eq!(wording_of("despatched"), ["=despatch"]);
+    }
 }

@@ -1,9 +1,10 @@
 //! Embeds paragraphs, once for each text and embedder, and says how close a query is to each in meaning.
 
 use super::{
+    embedded::{Embedded, Passage, YARDSTICK},
+    examples::SearchExamples,
     index::Entry,
     pgvector,
-    themes::{Blend, Themes},
 };
 use crate::{
     DeskError,
@@ -16,7 +17,7 @@ use linear::dot;
 use sha2::{Digest, Sha256};
 use std::{
     collections::{HashMap, HashSet},
-    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 use tokio::sync::OnceCell;
 
@@ -26,17 +27,6 @@ const TITLE_BYTES: usize = 100;
 /// Stored after each of these, so that an interrupted start keeps its work.
 const TEXTS_PER_COMMIT: usize = 128;
 
-/// Questions with their answers, from no shop in particular. How the embedder scores them, matched and mismatched, sets
-/// the scale for its cosines.
-const YARDSTICK: [(&str, &str); 6] = [
-    ("When does the library shut?", "The reading rooms close at eight on weekdays."),
-    ("Can I bring my dog on the train?", "Small pets travel in any carriage if they stay in a basket."),
-    ("How do I reset my password?", "Choose the link under the sign-in form, and we mail you a new code."),
-    ("Is breakfast part of the room rate?", "Every booking includes a morning meal in the hotel restaurant."),
-    ("What if it rains on the day of the match?", "In bad weather the game moves to the following Sunday."),
-    ("Where can I leave my car?", "Visitors may park behind the main building for two hours."),
-];
-
 type Vector = Arc<[f32]>;
 
 pub(super) struct Vectors {
@@ -44,41 +34,12 @@ pub(super) struct Vectors {
     models: Models,
     /// By digest: the vectors of the files as they last read.
     latest: Mutex<HashMap<String, Vector>>,
-    themes: Arc<OnceCell<Arc<Themes>>>,
-}
-
-pub(super) struct Embedded {
-    /// For each entry, the digest and the vector of each passage.
-    passages: Vec<Vec<(String, Vector)>>,
-    themes: Arc<Themes>,
-    /// For each entry, once a search has put it among its best.
-    blends: Vec<OnceLock<Blend>>,
-    unrelated: f32,
-    related: f32,
-}
-
-impl Embedded {
-    /// From an unrelated text's cosine to an answer's. An embedder that barely tells the yardstick apart must not have its
-    /// noise magnified.
-    fn span(&self) -> f32 {
-        (self.related - self.unrelated).max((1.0 - self.unrelated) / 3.0).max(f32::EPSILON)
-    }
-
-    /// For any entry: how far it is on the query's theme.
-    pub(super) fn agreement(&self, query: &[f32]) -> impl Fn(usize) -> f32 {
-        let asked = self.themes.of_question(query);
-        // An embedder that barely tells the yardstick apart knows no themes either.
-        let trust = ((self.related - self.unrelated) / self.span()).max(0.0);
-        move |entry| {
-            let passages = || self.passages[entry].iter().map(|(_, vector)| vector).collect::<Vec<_>>();
-            trust * asked.agreement(self.blends[entry].get_or_init(|| self.themes.of_paragraph(&passages())))
-        }
-    }
+    examples: Arc<OnceCell<Arc<SearchExamples>>>,
 }
 
 impl Vectors {
     pub(super) fn new(store: Store, models: Models) -> Self {
-        Self { store, models, latest: Mutex::default(), themes: Arc::default() }
+        Self { store, models, latest: Mutex::default(), examples: Arc::default() }
     }
 
     pub(super) fn fork(&self, store: Store) -> Self {
@@ -86,20 +47,15 @@ impl Vectors {
             store,
             models: self.models.clone(),
             latest: Mutex::new(self.latest().clone()),
-            themes: self.themes.clone(),
+            examples: self.examples.clone(),
         }
     }
 
-    /// For each entry: about 0 when it has nothing to do with the query, and about 1 when it is as close as an answer.
     pub(super) async fn closeness(&self, embedded: &Embedded, query: &[f32]) -> Result<Vec<f32>, DeskError> {
-        let Embedded { passages, unrelated, .. } = embedded;
         let searched =
             if self.store.is_postgres() { pgvector::cosines(&self.store, query).await? } else { HashMap::new() };
         // On Postgres a passage is missing only if another node has just seen its file change.
-        let cosine =
-            |(digest, vector): &(String, Vector)| searched.get(digest).copied().unwrap_or_else(|| dot(vector, query));
-        let span = embedded.span();
-        Ok(passages.iter().map(|own| (own.iter().map(cosine).fold(-1.0, f32::max) - unrelated) / span).collect())
+        Ok(embedded.closeness(|own| searched.get(&own.digest).copied().unwrap_or_else(|| dot(&own.vector, query))))
     }
 
     pub(super) async fn embed(&self, entries: &[Arc<Entry>]) -> Result<Embedded, DeskError> {
@@ -113,25 +69,14 @@ impl Vectors {
             inputs.extend(passages.iter().map(|text| EmbedInput::Document { title, text }));
         }
         let mut vectors = self.vectors(&inputs).await?.into_iter();
-        let yardstick: Vec<Vector> = vectors.by_ref().take(2 * YARDSTICK.len()).map(|(_, vector)| vector).collect();
-        let load = async || Themes::load(&self.models).await.map(Arc::new);
-        let themes = self.themes.get_or_try_init(load).await?.clone();
-        let count = YARDSTICK.len();
-        let mean = |shift: usize| {
-            (0..count).map(|at| dot(&yardstick[2 * at], &yardstick[2 * ((at + shift) % count) + 1])).sum::<f32>()
-                / count as f32
-        };
-        Ok(Embedded {
-            passages: texts.iter().map(|(_, passages)| vectors.by_ref().take(passages.len()).collect()).collect(),
-            themes,
-            blends: entries.iter().map(|_| OnceLock::new()).collect(),
-            related: mean(0),
-            unrelated: (1..count).map(mean).sum::<f32>() / (count - 1) as f32,
-        })
+        let yardstick: Vec<Passage> = vectors.by_ref().take(2 * YARDSTICK.len()).collect();
+        let passages = texts.iter().map(|(_, passages)| vectors.by_ref().take(passages.len()).collect()).collect();
+        let load = async || SearchExamples::load(&self.models).await.map(Arc::new);
+        Ok(Embedded::new(passages, &yardstick, self.examples.get_or_try_init(load).await?.clone()))
     }
 
     /// From memory, else from the database, else from the embedder.
-    async fn vectors(&self, inputs: &[EmbedInput<'_>]) -> Result<Vec<(String, Vector)>, DeskError> {
+    async fn vectors(&self, inputs: &[EmbedInput<'_>]) -> Result<Vec<Passage>, DeskError> {
         let embedder = self.models.embedder_key().await?;
         let digests: Vec<String> =
             inputs.iter().map(|input| hex::encode(Sha256::digest(format!("{embedder}\n{input:?}")))).collect();
@@ -166,7 +111,8 @@ impl Vectors {
         if self.store.is_postgres() {
             pgvector::add(&self.store, &known).await?;
         }
-        let vectors = digests.iter().map(|digest| (digest.clone(), known[digest].clone())).collect();
+        let vectors =
+            digests.iter().map(|digest| Passage { digest: digest.clone(), vector: known[digest].clone() }).collect();
         *self.latest() = known;
         Ok(vectors)
     }
@@ -204,8 +150,14 @@ fn title(entry: &Entry) -> String {
     heading[..heading.floor_char_boundary(TITLE_BYTES)].to_owned()
 }
 
-/// Runs of whole sentences. A sentence that is too long by itself is cut at a space.
+/// The line that leads into a list says what all of it is about, so it is also a passage by itself.
 fn passages(text: &str) -> Vec<&str> {
+    let lead_in = text.split_once('\n').map(|(line, _)| line).filter(|line| line.len() <= PASSAGE_BYTES);
+    lead_in.into_iter().chain(runs(text)).collect()
+}
+
+/// Runs of whole sentences. A sentence that is too long by itself is cut at a space.
+fn runs(text: &str) -> Vec<&str> {
     let mut passages = Vec::new();
 
     let mut rest = text;
@@ -230,6 +182,12 @@ mod tests {
         let split = passages(&text);
         assert!(split.iter().all(|passage| passage.len() <= PASSAGE_BYTES && passage.ends_with('.')));
         assert_eq!(split.join(" "), text);
+    }
+
+    #[test]
+    fn the_line_before_a_list_is_a_passage_too() {
+        let list = "We take these cards:\n- Visa\n- RuPay";
+        assert_eq!(passages(list), ["We take these cards:", list]);
     }
 
     #[test]

@@ -5,21 +5,21 @@ use super::{found::Found, matches::Matches, question::Question};
 use crate::words::{Kind, LEXICON};
 
 // Log-odds, from a logistic regression on the development shops that docs/policies.md names.
-const LEAD: f32 = 1.15;
+const LEAD: f32 = 1.2;
 const CLOSENESS: f32 = 1.45;
-const AGREEMENT: f32 = 0.52;
-const EACH_SUBJECT_MET: f32 = 0.35;
-const EVERY_SUBJECT_MET: f32 = 0.4;
-const SHARE_UNMENTIONED: f32 = -1.8;
+const AGREEMENT: f32 = 0.5;
+const EACH_SUBJECT_MET: f32 = 0.2;
+const EVERY_SUBJECT_MET: f32 = 0.7;
+const SHARE_UNMENTIONED: f32 = -1.7;
 /// `Do you …?` asks whether something exists, and the word that the policies lack is most likely that thing.
-const UNMENTIONED_IN_YES_OR_NO: f32 = -1.2;
+const UNMENTIONED_IN_YES_OR_NO: f32 = -1.0;
 /// The subject has no other name, so its absence is no mere matter of wording.
-const KNOWN_SUBJECT_UNMENTIONED: f32 = -1.3;
-const PRODUCT_UNMET: f32 = -1.1;
+const KNOWN_SUBJECT_UNMENTIONED: f32 = -1.55;
+const PRODUCT_UNMET: f32 = -0.8;
 /// About one unanswerable question in twenty gets past this.
-const BAR: f32 = 4.1;
+const BAR: f32 = 4.5;
 /// Will it rain tomorrow? A paragraph on water damage gets past the usual bar.
-const BAR_FOR_A_STRAY: f32 = 6.0;
+const BAR_FOR_A_STRAY: f32 = 6.4;
 
 const MAX_SUBJECTS_COUNTED: usize = 3;
 

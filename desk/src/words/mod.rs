@@ -17,7 +17,7 @@ pub(crate) use lexicon::{Kind, LEXICON, Role};
 pub(crate) use mending::{is_a_word, mended};
 pub(crate) use orders::without_orders;
 pub(crate) use quantity::{Bound, Measure, Quantity};
-pub(crate) use reading::{Part, Word, read, read_question};
+pub(crate) use reading::{Part, Word, read, read_question, stem};
 pub(crate) use sentences::{first_sentence_end, sentences};
 pub(crate) use sound::{sound, sounds_borrowed_from};
 pub(crate) use spelling::Speller;

@@ -3,7 +3,7 @@ use anyhow::Result;
 use desk::{
     agent::router::Router,
     models::{Hub, ModelError, Models, OllamaHost, Progress},
-    policies::Themes,
+    policies::SearchExamples,
     shop::Shop,
 };
 use indicatif::{ProgressBar, ProgressStyle};
@@ -27,7 +27,7 @@ pub async fn run(shop: &Path, Command::Pull: Command) -> Result<()> {
     pull(&models).await?;
     note("Preparing the router and search. The first time, this takes a few minutes.");
     Router::load(&models).await?;
-    Themes::load(&models).await?;
+    SearchExamples::load(&models).await?;
     Ok(())
 }
 

@@ -18,7 +18,7 @@ fn letters(text: &str) -> String {
 #[test]
 fn no_wording_is_a_router_or_search_example() {
     let mut examples: HashSet<String> = shipped_examples().iter().map(|example| letters(&example.text)).collect();
-    examples.extend(crate::policies::search_examples().into_iter().flat_map(|example| example.questions).map(letters));
+    examples.extend(crate::policies::example_questions().map(letters));
     let mut shared = Vec::new();
     for case in cases() {
         for (position, turn) in case.wordings.iter().flat_map(|turns| turns.iter().enumerate()) {

@@ -85,7 +85,7 @@ async fn the_end_of_a_long_paragraph_is_found_and_the_hit_is_the_whole_of_it() {
 async fn the_shops_own_words_are_not_taken_for_typos() {
     let (shelf, english) = (Shelf::empty().await, Language::english());
     shelf.write("care.md", "Every plant travels in a carton.");
-    assert_eq!(shelf.policies.query("are plants in the pakage", &english).await, "are plants in the package");
+    assert_eq!(shelf.policies.query("are plants in the pakage", &english).await.text, "are plants in the package");
 }
 
 #[tokio::test]
