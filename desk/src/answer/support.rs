@@ -129,7 +129,7 @@ fn words(claim: &Statement, fact: &Statement, heading: &[Word]) -> Result<(), Wi
 fn is_idle(word: &Word, fact: &Statement) -> bool {
     match word.meaning.as_str() {
         "back" => ["refund", "return", "credit", "cashback"].iter().any(|meaning| fact.says(meaning)),
-        "give" => !accepts_a_tender(fact) && !fact.deed.as_ref().is_some_and(|deed| deed.verb.meaning == "use"),
+        "give" => !accepts_a_tender(fact) && fact.deed.as_ref().is_none_or(|deed| deed.verb.meaning != "use"),
         "total" => fact.basis.per.is_none() && !fact.says("all") && !fact.says("extra"),
         _ => true,
     }

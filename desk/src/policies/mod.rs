@@ -13,6 +13,7 @@ mod precedents;
 mod query;
 mod question;
 mod ranking;
+mod stating;
 mod terms;
 mod themes;
 mod vectors;
@@ -40,6 +41,7 @@ use domain::{
 };
 use embedded::Embedded;
 use index::Index;
+use stating::stating;
 use std::{path::PathBuf, sync::Arc};
 use tokio::sync::Mutex;
 use vectors::Vectors;
@@ -96,7 +98,7 @@ impl Policies {
     /// The paragraph that states a rule, and holds `number`. It needs no model, and gives none rather than a guess.
     pub async fn rule_paragraph(&self, keywords: &str, number: Option<&str>) -> Option<Paragraph> {
         let index = self.index().await.inspect_err(|error| tracing::warn!(%error, "cannot cite a rule")).ok()?;
-        ranking::stating(&index, keywords, number).cloned()
+        stating(&index, keywords, number).cloned()
     }
 
     pub async fn documents(&self) -> Result<Vec<Document>, DeskError> {

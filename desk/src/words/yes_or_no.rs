@@ -9,14 +9,28 @@ const MAX_WORDS: usize = 2;
 /// What follows it, or `None` if the text opens otherwise, as `No returns are taken` and `No. 5 Park Road` do.
 pub(crate) fn after_yes_or_no(text: &str) -> Option<&str> {
     let (opening, rest) = text.split_at(text.find(MARKS).unwrap_or(text.len()));
-    let after = rest.trim_start_matches(|c: char| c.is_whitespace() || MARKS.contains(&c));
     let is_joined = rest.starts_with('-') && !opening.ends_with(' ');
-    let is_a_number = rest.starts_with('.') && after.starts_with(|c: char| c.is_ascii_digit());
-    if opening.split_whitespace().count() > MAX_WORDS || is_joined {
-        return None;
+    let is_a_number = rest.starts_with('.') && past_marks(rest).starts_with(|c: char| c.is_ascii_digit());
+    match meaning(opening).filter(|_| !is_joined).as_deref() {
+        Some("yes") => Some(past_marks(rest)),
+        Some("no" | "not") if !is_a_number => Some(past_marks(rest)),
+        // A yes needs no mark after it, since it can be nothing else.
+        _ => {
+            text.split_once(' ').filter(|(word, _)| word.eq_ignore_ascii_case("yes")).map(|(_, rest)| past_marks(rest))
+        }
     }
-    let [Token::Word(word)] = &gloss(opening).tokens[..] else { return None };
-    (word == "yes" || (["no", "not"].contains(&word.as_str()) && !is_a_number)).then_some(after)
+}
+
+/// The one English word that the text means.
+fn meaning(text: &str) -> Option<String> {
+    let glossed = (text.split_whitespace().count() <= MAX_WORDS).then(|| gloss(text))?;
+    let [Token::Word(word)] = &glossed.tokens[..] else { return None };
+    Some(word.clone())
+}
+
+/// A bullet on the next line stays.
+fn past_marks(text: &str) -> &str {
+    text.trim_start_matches(|c: char| c == ' ' || MARKS.contains(&c)).trim_start()
 }
 
 #[cfg(test)]
@@ -28,6 +42,8 @@ mod tests {
         for (text, rest) in [
             ("Yes, we wrap gifts.", "we wrap gifts."),
             ("NO. Sale items stay sold.", "Sale items stay sold."),
+            ("Yes we wrap gifts, in paper.", "we wrap gifts, in paper."),
+            ("Yes:\n- in paper", "- in paper"),
             ("Yes - in India.", "in India."),
             ("Haan, gift wrap milta hai.", "gift wrap milta hai."),
             ("जी हाँ, मिलता है।", "मिलता है।"),
@@ -40,9 +56,13 @@ mod tests {
 
     #[test]
     fn a_no_that_belongs_to_the_sentence_stays() {
-        for text in
-            ["No returns are taken, ever.", "No. 5 Park Road is our shop.", "No-cost EMI is offered.", "No fee."]
-        {
+        for text in [
+            "No returns are taken, ever.",
+            "No. 5 Park Road is our shop.",
+            "No-cost EMI is offered.",
+            "No fee.",
+            "Yesterday's bread is cheap.",
+        ] {
             assert_eq!(after_yes_or_no(text), None, "{text}");
         }
     }
