@@ -3,19 +3,17 @@
 use super::{
     Sentence,
     clauses::{Clause, clauses},
-    direction::Bearings,
     exceptions::{excepts, without_exception},
-    facts::{Fact, Line},
+    facts::Fact,
+    framing::Framing,
     plain,
-    spans::Spans,
     statement::Statement,
     support::{Told, Withheld, overlap, support},
-    swaps::WordOrder,
     verdict::{settles, take_opening},
 };
 use crate::{
     policies::{Question, terms_of},
-    words::{Glossed, Part, gloss_as, read},
+    words::{Part, gloss_as, read},
 };
 use domain::{language::Language, policy::Paragraph};
 
@@ -99,8 +97,10 @@ impl Check {
         if let Some(&idle) = cited.iter().find(|&&at| !claims.iter().any(|claim| self.back(claim, &[at]).is_ok())) {
             return Err(Withheld::IdleCitation(self.facts[idle].citation.n));
         }
+        let framing = Framing::of(&glossed);
         for (claim, backing) in claims.iter().zip(&backings) {
-            self.keeps_the_sense(&glossed, claim, backing)?;
+            let line = &self.facts[backing.fact].lines[backing.line];
+            framing.keeps(&line.framing, claim, &line.points[backing.point].statement)?;
         }
         if verdict.is_some_and(|yes| !settles(yes, &claims[0], &self.question, &self.asked, &self.facts)) {
             return Err(Withheld::Verdict);
@@ -109,25 +109,6 @@ impl Check {
             return Err(Withheld::Repeats);
         }
         Ok(Passed { text, language: glossed.language, backings, last_clause: clauses.pop() })
-    }
-
-    /// The rules that need the prepositions and the word order, which a statement does not keep.
-    fn keeps_the_sense(&self, sentence: &Glossed, claim: &Statement, backing: &Backing) -> Result<(), Withheld> {
-        let Line { bearings: given, spans, order, points, .. } = &self.facts[backing.fact].lines[backing.line];
-        let (bearings, fact) = (Bearings::of(sentence), &points[backing.point].statement);
-        let is_turned = bearings.reverse(given)
-            || bearings.make_a_doer(claim, given)
-            || given.name_another_doer(claim, fact)
-            || (claim.verb_last == fact.verb_last && WordOrder::of(sentence).swaps_two_words(order));
-        if is_turned {
-            Err(Withheld::Direction)
-        } else if let Some(case) = given.lost_case(claim, fact) {
-            Err(Withheld::Dropped(case))
-        } else if Spans::of(sentence).change_sense(spans, claim, fact) {
-            Err(Withheld::Span)
-        } else {
-            Ok(())
-        }
     }
 
     /// The clause as a statement, less an exception that another sentence of a fact makes.

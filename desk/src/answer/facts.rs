@@ -3,13 +3,11 @@
 use super::{
     Sentence,
     clauses::{Clause, clauses},
-    direction::Bearings,
+    framing::Framing,
     plain, pointers,
     readings::readings,
-    spans::Spans,
     statement::Statement,
     support::Told,
-    swaps::WordOrder,
 };
 use crate::{
     policies::{Question, terms_of},
@@ -38,9 +36,7 @@ pub(super) struct Fact {
 /// One sentence of a fact.
 pub(super) struct Line {
     pub text: String,
-    pub bearings: Bearings,
-    pub spans: Spans,
-    pub order: WordOrder,
+    pub framing: Framing,
     pub points: Vec<Point>,
 }
 
@@ -84,15 +80,8 @@ impl Fact {
             for clause in found.iter_mut().filter(|clause| clause.body.iter().any(|part| means(part, "includ"))) {
                 clause.antecedent.extend(warranty.clone());
             }
-            let (text, bearings) = (texts[at].to_owned(), Bearings::of(&glossed));
-            let (spans, order) = (Spans::of(&glossed), WordOrder::of(&glossed));
-            lines.push(Line {
-                text,
-                bearings,
-                spans,
-                order,
-                points: points(&found, glossed.verb_last, question, wanted),
-            });
+            let points = points(&found, glossed.verb_last, question, wanted);
+            lines.push(Line { text: texts[at].to_owned(), framing: Framing::of(&glossed), points });
             earlier.push(glossed);
             last = found.pop();
         }

@@ -9,6 +9,7 @@ mod doers;
 mod ellipsis;
 mod exceptions;
 mod facts;
+mod framing;
 mod limits;
 mod mood;
 mod numbers;

@@ -4,16 +4,18 @@ use super::{doers::names_a_payout, statement::Statement, support::Withheld};
 use crate::words::{LEXICON, Measure, Role};
 
 pub(super) fn no_deed(claim: &Statement, fact: &Statement) -> Result<(), Withheld> {
+    let only_picks_the_case = |verb: &String| {
+        fact.subject.contains(verb) && fact.deed.as_ref().is_some_and(|given| given.verb.meaning != *verb)
+    };
     // `Your refund is approved`, where the fact speaks of `approved refunds`.
-    let asserts_the_case = claim.deed.as_ref().zip(fact.deed.as_ref()).is_some_and(|(said, given)| {
-        let meaning = &said.verb.meaning;
+    let asserts_the_case = claim.deed.as_ref().is_some_and(|said| {
         let describes = fact.words.iter().any(|(word, _)| word.written == said.verb.written);
-        said.passive && describes && given.verb.meaning != *meaning && fact.subject.contains(meaning)
+        said.passive && describes && only_picks_the_case(&said.verb.meaning)
     });
     // `We cancel orders`, where it speaks of `cancelled orders`.
-    let does_the_case = claim.actor.as_ref().zip(fact.deed.as_ref()).is_some_and(|((who, verb), given)| {
+    let does_the_case = claim.actor.as_ref().is_some_and(|(who, verb)| {
         let describes = fact.words.iter().any(|(word, _)| word.meaning == *verb && LEXICON.is_past(&word.written));
-        *who == Role::We && describes && given.verb.meaning != *verb && fact.subject.contains(verb)
+        *who == Role::We && describes && only_picks_the_case(verb)
     });
     if claim.adds(Role::Past, fact) || claim.adds(Role::Speaker, fact) || asserts_the_case || does_the_case {
         Err(Withheld::Action)
@@ -30,12 +32,12 @@ pub(super) fn mood(claim: &Statement, fact: &Statement) -> Result<(), Withheld> 
     let is_general = !claim.quantities.is_empty() || claim.words.iter().any(|(_, place)| place.in_condition);
     let promises =
         claim.adds(Role::Will, fact) && !claim.negated && (!is_general || drops(Role::May) || drops(Role::Must));
-    let is_personal = (claim.adds(Role::Your, fact) && claim.owns) || (claim.is_personal && !fact.is_personal);
+    let opens_with_your = claim.is_personal && !fact.is_personal;
+    let is_personal = (claim.adds(Role::Your, fact) && claim.owns) || opens_with_your;
     let is_surer = fact.says("usual") && !claim.says("usual") && (claim.adds(Role::Will, fact) || is_personal);
     let is_a_term = is_general || is_modal || claim.negated || claim.says("free") || claim.says("includ");
     // `Your refund is approved within 2 days` reads as news of this one, whatever follows the verb.
-    let is_news = claim.is_personal
-        && !fact.is_personal
+    let is_news = opens_with_your
         && claim.deed.as_ref().is_some_and(|deed| deed.passive)
         && !(is_modal || claim.negated || claim.has(Role::Will) || claim.has_conditions());
     if promises || is_surer || is_news || (is_personal && !is_a_term) {

@@ -73,7 +73,8 @@ impl List {
     }
 
     pub(super) fn has_meaning_of(&self, word: &str) -> bool {
-        self.0.iter().any(|listed| LEXICON.meaning(listed) == LEXICON.meaning(word))
+        let meaning = LEXICON.meaning(word);
+        self.0.iter().any(|listed| LEXICON.meaning(listed) == meaning)
     }
 
     pub(super) fn means(&self, word: &Word) -> bool {

@@ -10,7 +10,7 @@ use crate::{
 };
 use domain::language::Language;
 use include_dir::{Dir, File, include_dir};
-use linear::mean_direction;
+use linear::{Coarse, mean_direction};
 use serde::{Deserialize, Serialize};
 
 static THEMES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/search-examples/themes");
@@ -45,7 +45,7 @@ impl SearchExamples {
             include_bytes!("query.rs"),
             include_bytes!("themes.rs"),
         ];
-        let files = THEMES.files().chain(PRECEDENTS.files()).map(File::contents);
+        let files = files(&THEMES).chain(files(&PRECEDENTS)).map(File::contents);
         let key = fingerprint(code.into_iter().chain(linear::RECIPE).chain(files).chain(glossary_bytes()));
         let make = async {
             let (themes, precedents) =
@@ -59,6 +59,11 @@ impl SearchExamples {
         let themes = Themes::new(themes);
         Self { precedents: Precedents::new(precedents, themes.scale), themes }
     }
+}
+
+/// For each example, how like it a text is. `scale` is the log-odds for a whole unit of cosine.
+pub(super) fn log_odds(vector: &[f32], examples: &[Coarse], scale: f32) -> Vec<f32> {
+    Coarse::of(vector).cosines(examples).into_iter().map(|cosine| cosine * scale).collect()
 }
 
 async fn embed(folder: &'static Dir<'_>, cache: &Cache, models: &Models) -> Result<Vec<Exchange>, ModelError> {
@@ -76,10 +81,14 @@ async fn embed(folder: &'static Dir<'_>, cache: &Cache, models: &Models) -> Resu
     Ok(blocks.iter().map(exchange).collect())
 }
 
+fn files(folder: &'static Dir<'_>) -> impl Iterator<Item = &'static File<'static>> {
+    folder.files().filter(|file| file.path().extension().is_some_and(|ending| ending == "txt"))
+}
+
 fn blocks(folder: &'static Dir<'_>) -> Vec<Block> {
     let lines =
         |file: &'static File<'_>| file.contents_utf8().expect("the shipped examples are UTF-8").lines().collect();
-    let lines: Vec<Vec<&str>> = folder.files().map(lines).collect();
+    let lines: Vec<Vec<&str>> = files(folder).map(lines).collect();
     let block = |lines: &[&'static str]| {
         let marked = |mark| lines.iter().filter_map(|line| line.strip_prefix(mark)).collect();
         Block { questions: marked("? "), answers: marked("= ") }
@@ -101,7 +110,7 @@ mod tests {
         for (folder, least_questions) in [(&THEMES, 3), (&PRECEDENTS, 1)] {
             let blocks = blocks(folder);
             assert!(blocks.iter().all(|block| block.questions.len() >= least_questions && !block.answers.is_empty()));
-            let lines = folder.files().flat_map(|file| file.contents_utf8().unwrap().lines());
+            let lines = files(folder).flat_map(|file| file.contents_utf8().unwrap().lines());
             let read = blocks.iter().map(|block| block.questions.len() + block.answers.len());
             assert_eq!(lines.filter(|line| !line.is_empty()).count(), read.sum::<usize>());
         }

@@ -1,6 +1,6 @@
 //! Single questions with the answer that each got. Within one theme they tell a why from a how or a when.
 
-use super::examples::Exchange;
+use super::examples::{Exchange, log_odds};
 use linear::{Coarse, add_scaled, probabilities};
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +26,7 @@ impl Precedents {
 
     /// The mean of the answers that such questions got.
     pub(super) fn expected_answer(&self, question: &[f32]) -> Vec<f32> {
-        let chances = probabilities(&self.log_odds(question, self.scale));
+        let chances = probabilities(&log_odds(question, &self.questions, self.scale));
         let mut expected = vec![0.0; question.len()];
         for (answer, chance) in self.answers.iter().zip(chances).filter(|(_, chance)| *chance > LEAST_CHANCE) {
             add_scaled(&mut expected, &answer.to_vec(), chance);
@@ -38,14 +38,10 @@ impl Precedents {
     /// everything is close to many that it does not answer.
     pub(super) fn appeal(&self, paragraph: &[f32]) -> f32 {
         let scale = SHARPNESS_OF_APPEAL * self.scale;
-        let log_odds = self.log_odds(paragraph, scale);
+        let log_odds = log_odds(paragraph, &self.questions, scale);
         let highest = log_odds.iter().copied().fold(f32::MIN, f32::max);
         let mean = log_odds.iter().map(|odds| (odds - highest).exp()).sum::<f32>() / log_odds.len() as f32;
         (highest + mean.ln()) / scale
-    }
-
-    fn log_odds(&self, vector: &[f32], scale: f32) -> Vec<f32> {
-        Coarse::of(vector).cosines(&self.questions).into_iter().map(|cosine| cosine * scale).collect()
     }
 }
 

@@ -6,7 +6,7 @@ use domain::language::Language;
 
 pub struct Query {
     pub text: String,
-    /// It was translated word for word, or mended. Such broken English embeds poorly.
+    /// It is not as the customer wrote it. Mostly that is a translation word for word, which embeds poorly.
     pub(super) is_reworded: bool,
 }
 

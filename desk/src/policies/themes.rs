@@ -1,6 +1,6 @@
 //! Subjects that shoppers ask any shop about, each known by many wordings and several answers.
 
-use super::examples::Exchange;
+use super::examples::{Exchange, log_odds};
 use linear::{Coarse, dot, mean_direction, probabilities};
 use serde::{Deserialize, Serialize};
 
@@ -31,17 +31,11 @@ impl Themes {
     }
 
     pub(super) fn of_question(&self, vector: &[f32]) -> Blend {
-        self.blend(vector, &self.asked)
+        Blend(probabilities(&log_odds(vector, &self.asked, self.scale)))
     }
 
     pub(super) fn of_paragraph(&self, vector: &[f32]) -> Blend {
-        self.blend(vector, &self.answered)
-    }
-
-    fn blend(&self, vector: &[f32], themes: &[Coarse]) -> Blend {
-        let mut cosines = Coarse::of(vector).cosines(themes);
-        cosines.iter_mut().for_each(|cosine| *cosine *= self.scale);
-        Blend(probabilities(&cosines))
+        Blend(probabilities(&log_odds(vector, &self.answered, self.scale)))
     }
 }
 
